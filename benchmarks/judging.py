@@ -15,10 +15,11 @@ from random import Random
 import click
 
 from coldopen.options import Options
-from coldopen.selection.editing import select
+from coldopen.selection.select import select
 from coldopen.settings import read_settings
-from coldopen_models.evaluation import baselines, texts
-from coldopen_models.evaluation.bench import Bench
+from coldopen_models.datasets import texts
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.evaluation import baselines
 from coldopen_models.evaluation.statistics import interval, markdown
 from coldopen_models.evaluation.trailers import CHECK_SHOWS
 

@@ -29,9 +29,9 @@ from typing import Any
 import sqlalchemy as sa
 
 import coldopen
-from coldopen.layout import TRAILER_AUDIO, EpisodeFiles
-from coldopen.records import tables
-from coldopen_worker.audio.source import open_source
+from coldopen.audio.reader import open_source
+from coldopen.service.db import tables
+from coldopen.service.episode_files import TRAILER_AUDIO, EpisodeFiles
 
 # Ahead of the script's own folder, where `service` would mean this file.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -26,13 +26,13 @@ import av
 import whisper_cpp
 from huggingface_hub import hf_hub_download
 
+from coldopen.audio.decode import probe
 from coldopen.progress import silent
 from coldopen.settings import Settings
 from coldopen_models.cores import available_cores
-from coldopen_models.speech import store
-from coldopen_models.speech.catalogue import POOL_AFTER
+from coldopen_models.speech import model_cache
 from coldopen_models.speech.recognizer import Recognizer
-from coldopen_worker.audio.decode import probe
+from coldopen_models.speech.registry import POOL_AFTER
 
 MODEL = "base.en"
 PEER_BATCH_SIZES = ("1", "2", "4", "8")
@@ -110,7 +110,7 @@ class Benchmark:
         # Downloading and converting happen once in a model's life, so neither side is charged.
         settings = Settings(model=None, device="cpu")
         Recognizer(settings).warm()
-        self.peer_model = store.locate(MODEL, "ctranslate2", settings.cache_dir, silent)
+        self.peer_model = model_cache.locate(MODEL, "ctranslate2", settings.cache_dir, silent)
         (work / "models").symlink_to(settings.cache_dir / "models")
 
     def run(self, *command: object) -> Run:

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from coldopen.checkpoints import latest_analysis
+from coldopen.cache import latest_analysis
 from coldopen.settings import Settings
 from coldopen.storage import Files
 
@@ -26,9 +26,9 @@ def added(folder: Path) -> None:
     analysis = latest_analysis(Files.in_folder(folder))
     assert analysis
     began = time.perf_counter()
-    from coldopen.chapters.starts import chapter_starts
-    from coldopen.narrative.stories import story_spans
-    from coldopen.scenes.segmentation import scene_starts
+    from coldopen.structure.chapters.starts import chapter_starts
+    from coldopen.structure.scenes.segmentation import scene_starts
+    from coldopen.structure.stories import story_spans
 
     story_spans(analysis.sentences)
     chapter_starts(analysis.sentences, analysis.language)
@@ -36,7 +36,7 @@ def added(folder: Path) -> None:
     cuts = time.perf_counter() - began
 
     from coldopen.edit_list import EditList
-    from coldopen.results import describe_analysis
+    from coldopen.results.trailer import describe_analysis
 
     describe_analysis(analysis, EditList((), method=""))
     print(json.dumps([analysis.duration, cuts, time.perf_counter() - began]))

@@ -11,7 +11,7 @@ import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from safetensors.numpy import load_file
 
-from coldopen_worker.audio.decode import SPEECH_RATE, SpeechAudio
+from coldopen.audio.decode import SPEECH_RATE, SpeechAudio
 
 MAGIC = 0x67676D6C
 SHAPE = (

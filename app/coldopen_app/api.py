@@ -8,6 +8,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from coldopen_app import problems
+from coldopen_app.context import Service
 from coldopen_app.dashboard import routes as dashboard
 from coldopen_app.routes import (
     editing,
@@ -19,7 +20,6 @@ from coldopen_app.routes import (
     submit,
     trailers,
 )
-from coldopen_app.service import Service
 
 
 def create_app(service: Service) -> FastAPI:

@@ -19,30 +19,30 @@ from typing import IO, Any, TypeVar
 
 from cachetools import TTLCache
 
-from coldopen import revising
 from coldopen.analysis import Analysis
-from coldopen.chapters.outline import Chapter, timed_chapters
-from coldopen.checkpoints import key, latest_names
+from coldopen.audio.decode import Media, probe
+from coldopen.audio.export import copy_with_chapters, export_clip
+from coldopen.audio.reader import Charted
+from coldopen.audio.seek_index import Survey
+from coldopen.audio.stitch import stitch
+from coldopen.cache import key, latest_names
 from coldopen.edit_list import EditList, Trailer
 from coldopen.errors import ConflictError, SourceGoneError, UnavailableError
-from coldopen.layout import SURVEY, TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
-from coldopen.narrative.stories import story_spans
-from coldopen.publishing import publish
-from coldopen.records import edits
-from coldopen.records.rows import Edit, Episode, Job, Rendition, Status, new_id, new_token
-from coldopen.results import describe_analysis
-from coldopen.selection.editing import clip_of
-from coldopen.selection.likeness import Range
+from coldopen.results.trailer import describe_analysis
+from coldopen.selection import manual_edit
+from coldopen.selection.select import clip_of
+from coldopen.service.db import edits
+from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Status, new_id, new_token
+from coldopen.service.episode_files import SURVEY, TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
+from coldopen.service.publishing import publish
+from coldopen.spans import Range
 from coldopen.storage import Files, reaching_storage
+from coldopen.structure.chapters.outline import Chapter, timed_chapters
+from coldopen.structure.stories import story_spans
 from coldopen.transcript import Transcript
 from coldopen_app import intake
+from coldopen_app.context import Service
 from coldopen_app.problems import Refusal, not_found
-from coldopen_app.service import Service
-from coldopen_worker.audio.decode import Media, probe
-from coldopen_worker.audio.export import copy_with_chapters, export_clip
-from coldopen_worker.audio.source import Charted
-from coldopen_worker.audio.stitch import stitch
-from coldopen_worker.audio.survey import Survey
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ class Desk:
         found = _required(self._folder(rendition).load(TRAILER_DOCUMENT, Trailer)).edit
         if _required(rendition.result)["analysis"] == self.names.analysis_id:
             return found
-        place = partial(revising.placed, analysis=self.analysis)
+        place = partial(manual_edit.placed, analysis=self.analysis)
         return replace(found, clips=place(found.clips), runners_up=place(found.runners_up))
 
     @cached_property
@@ -112,7 +112,7 @@ class Desk:
         if self.edit is None:
             return self.automatic
         edited = self._edit_list(self.edit)
-        return replace(edited, runners_up=revising.spare(self.automatic, edited.clips))
+        return replace(edited, runners_up=manual_edit.spare(self.automatic, edited.clips))
 
     @cached_property
     def description_id(self) -> str:
@@ -172,7 +172,7 @@ class Desk:
         if analysis_id not in (None, self.names.analysis_id):
             raise Refusal(409, "stale_analysis", "The episode has been analysed again; reload it.")
         began, audio = time.perf_counter(), self.audio
-        edit = revising.revise(self.analysis, self.automatic, self.present.clips, ranges)
+        edit = manual_edit.revise(self.analysis, self.automatic, self.present.clips, ranges)
         edit_id = new_id()
         with _rendering, self._workspace() as folder:
             media, output = self._media(folder), folder / TRAILER_AUDIO

@@ -4,7 +4,7 @@ from base64 import b64encode
 from html import escape
 from string import Template
 
-from coldopen.records.published import Published
+from coldopen.service.db.published import Published
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "

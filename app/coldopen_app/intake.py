@@ -13,17 +13,17 @@ from urllib.parse import unquote
 from pydantic import TypeAdapter, ValidationError
 
 from coldopen.errors import BadInputError, ConflictError, UnavailableError
-from coldopen.fetching import check_address
-from coldopen.formats.reading import read_transcript
-from coldopen.languages import normalise
-from coldopen.layout import GIVEN_TRANSCRIPT, EpisodeFiles, episode_folder
+from coldopen.formats.transcript_reader import read_transcript
 from coldopen.options import Options
-from coldopen.records import episodes, litter, queue
-from coldopen.records.rows import Episode, Priority, new_id
+from coldopen.service.db import episodes, pending_deletes, queue
+from coldopen.service.db.rows import Episode, Priority, new_id
+from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles, episode_folder
+from coldopen.service.safe_http import check_address
+from coldopen.text.languages import normalise
 from coldopen.transcript import Transcript
+from coldopen_app.context import Service
 from coldopen_app.problems import Refusal, sentence_for
 from coldopen_app.schemas.episodes import TrailerRequest, UrlSubmission
-from coldopen_app.service import Service
 from coldopen_app.uploads import DISK_FULL, Body, Part
 
 log = logging.getLogger(__name__)
@@ -148,7 +148,7 @@ def accept(service: Service, client: str, offer: Offer, idempotency_key: str | N
     files = EpisodeFiles.of(service.files, episode.id)
     hold = None
     if offer.audio or offer.transcript:
-        hold = litter.hold(database, episode_folder(episode.id))
+        hold = pending_deletes.hold(database, episode_folder(episode.id))
     if offer.audio:
         files.source.write(offer.audio.hash.hexdigest(), offer.audio.rewound())
     if offer.transcript:

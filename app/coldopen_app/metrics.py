@@ -10,9 +10,9 @@ from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, SummaryMetricFamily
 
 from coldopen.errors import UnavailableError
-from coldopen.records import totals
-from coldopen.records.rows import Priority
-from coldopen_app.service import Service
+from coldopen.service.db import stats
+from coldopen.service.db.rows import Priority
+from coldopen_app.context import Service
 
 
 def _family(
@@ -34,7 +34,7 @@ class Metrics:
 
     def collect(self) -> Iterator[Metric]:
         settings = self.service.settings
-        now = totals.snapshot(self.service.database, settings.lease_seconds)
+        now = stats.snapshot(self.service.database, settings.lease_seconds)
         gauge, counter, counters = GaugeMetricFamily, CounterMetricFamily, now.counters
         # A series that is absent cannot trip an alert, so these are always there.
         idle = dict.fromkeys(Priority, 0.0)

@@ -3,9 +3,9 @@
 from typing import Any, get_args
 
 from coldopen.progress import Stage
-from coldopen.records import totals
-from coldopen.records.rows import Priority
-from coldopen_app.service import Service
+from coldopen.service.db import stats
+from coldopen.service.db.rows import Priority
+from coldopen_app.context import Service
 
 STEP_MINUTES = (1, 2, 5, 10, 15, 30, 60, 120, 180)
 MAX_STEPS = 60
@@ -23,9 +23,9 @@ def _step(start: int, sums: dict[str, float]) -> dict[str, Any]:
 
 
 def service_fields(service: Service, hours: int) -> dict[str, Any]:
-    now = totals.snapshot(service.database, service.settings.lease_seconds)
+    now = stats.snapshot(service.database, service.settings.lease_seconds)
     minutes = next(step for step in STEP_MINUTES if hours * 60 <= step * MAX_STEPS)
-    series = totals.series(service.database, -(-hours * 60 // minutes), minutes)
+    series = stats.series(service.database, -(-hours * 60 // minutes), minutes)
     return {
         "queue": [
             {"priority": p, "waiting": now.waiting.get(p, 0), "oldest_wait": now.oldest_wait.get(p)}

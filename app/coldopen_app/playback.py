@@ -9,9 +9,9 @@ from fastapi.concurrency import run_in_threadpool
 
 from coldopen.edit_list import Trailer
 from coldopen.errors import UnavailableError
-from coldopen.formats.writing import write_transcript
-from coldopen.layout import TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
-from coldopen.records.rows import Rendition
+from coldopen.formats.transcript_writer import write_transcript
+from coldopen.service.db.rows import Rendition
+from coldopen.service.episode_files import TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
 from coldopen.storage import Files
 from coldopen_app.problems import Refusal
 

@@ -21,7 +21,7 @@ from coldopen.errors import (
     TooLargeError,
     UnavailableError,
 )
-from coldopen.logs import log_outage
+from coldopen.service.logs import log_outage
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ import uvicorn
 
 from coldopen.errors import ColdopenError
 from coldopen_app.api import create_app
-from coldopen_app.service import Service
+from coldopen_app.context import Service
 
 BACKLOG = 2048
 

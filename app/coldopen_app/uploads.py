@@ -17,7 +17,7 @@ from python_multipart.multipart import parse_options_header
 
 from coldopen.errors import BadInputError, TooLargeError, UnavailableError
 from coldopen.limits import MAX_EPISODE_BYTES, MAX_TRANSCRIPT_BYTES, amount
-from coldopen_app.access import MAX_JSON_BYTES
+from coldopen_app.auth import MAX_JSON_BYTES
 from coldopen_app.problems import Refusal
 
 SILENCE_SECONDS = 60

@@ -5,10 +5,10 @@ from typing import Any
 
 from fastapi import Request
 
-from coldopen.records import edits, shows
-from coldopen.records.listing import FACTS
-from coldopen.records.rows import UNFINISHED, Episode, Job, Rendition, Show, Status
-from coldopen_app.access import service_of
+from coldopen.service.db import edits, shows
+from coldopen.service.db.listing import FACTS
+from coldopen.service.db.rows import UNFINISHED, Episode, Job, Rendition, Show, Status
+from coldopen_app.auth import service_of
 from coldopen_app.schemas.episodes import EpisodeView, JobView
 
 HELD = {"code": "paused", "detail": "The show's back-fill is paused, or it has opted out."}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+Range = tuple[int, int]  # Half-open, of sentences or words.
+
 
 def to_samples(seconds: float, rate: int) -> int:
     return round(seconds * rate)

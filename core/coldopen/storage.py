@@ -13,7 +13,7 @@ from typing import IO, Any, Self, TypeVar
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, ObjectStore, S3Store
 
-from coldopen import documents
+from coldopen import serialization
 from coldopen.errors import ColdopenError, UnavailableError
 
 T = TypeVar("T")
@@ -81,11 +81,11 @@ class Files:
         return Files(self.store, f"{self.prefix}{name}/")
 
     def save(self, name: str, value: object) -> None:
-        self.write(name, documents.dump(value))
+        self.write(name, serialization.dump(value))
 
     def load(self, name: str, kind: type[T]) -> T | None:
         data = self.read(name)
-        return None if data is None else documents.load(kind, data)
+        return None if data is None else serialization.load(kind, data)
 
     def write(self, name: str, content: bytes | Path | IO[bytes]) -> None:
         """When this returns, the file would survive a power cut."""

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from coldopen.analysis import Analysis
-from coldopen.avoiding import NOTHING, Avoid
-from coldopen.checkpoints import kept, key
+from coldopen.cache import kept, key
 from coldopen.edit_list import EditList
 from coldopen.errors import ModelUnavailableError
 from coldopen.options import Options
-from coldopen.selection.editing import select
+from coldopen.selection.exclusions import NOTHING, Avoid
+from coldopen.selection.select import select
 from coldopen.selection.suggestions import Suggestions
 from coldopen.settings import Settings
 from coldopen.storage import Files
@@ -19,7 +19,7 @@ def select_passages(
 ) -> EditList:
     if not settings.llm_url or options.top_k:
         return select(analysis, options, avoid=avoid)
-    from coldopen_models.language_model import suggest
+    from coldopen_models.llm import suggest
 
     texts = [sentence.text for sentence in analysis.sentences]
     name = f"suggestions-{key(texts, settings.llm_url, settings.llm_model)}.json"

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import episodes
-from coldopen.formats.writing import write_transcript
+from coldopen.formats.transcript_writer import write_transcript
 from coldopen.transcript import Transcript
 from dashboard.browsing import MARKUP, SAMPLE_SECONDS
 from service.deployment import LAUNCHER, Deployment

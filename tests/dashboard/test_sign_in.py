@@ -4,7 +4,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from coldopen.records import keys
+from coldopen.service.db import keys
 from dashboard.browsing import button, visit
 
 

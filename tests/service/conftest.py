@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import recordings
-from coldopen.formats.writing import write_transcript
+from coldopen.formats.transcript_writer import write_transcript
 from coldopen.progress import silent
-from coldopen.records.database import Database
+from coldopen.service.db.database import Database
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from service.deployment import Deployment
@@ -91,7 +91,7 @@ def audio(clip):
 def quick(clip, audio, tmp_path_factory):
     """The clip with its transcript, for the many tests that are not about transcribing."""
     from coldopen_models.speech.recognizer import Recognizer
-    from coldopen_worker.transcription import transcribe
+    from coldopen_worker.pipeline.transcription import transcribe
 
     files = Files.in_folder(tmp_path_factory.mktemp("words"))
     transcript = transcribe(clip, Recognizer(Settings(model="tiny.en")), files, silent)

@@ -14,9 +14,9 @@ import psutil
 import requests
 from redis import Redis
 
-from coldopen.layout import open_files
-from coldopen.records import keys
-from coldopen.records.database import Database
+from coldopen.service.db import keys
+from coldopen.service.db.database import Database
+from coldopen.service.episode_files import open_files
 from coldopen.settings import Settings
 from service.servers import PATIENCE, free_port, listening, until
 

@@ -14,8 +14,8 @@ from unittest import mock
 
 def fit_levers(levers):
     from coldopen_models.speech import windows
-    from coldopen_models.speech.listener import Listener
-    from coldopen_worker.pipeline import Pipeline
+    from coldopen_models.speech.decoding import Listener
+    from coldopen_worker.pipeline.pipeline import Pipeline
 
     trailer, hear = Pipeline.trailer, Listener.hear
     # So that a short clip has several checkpoints.

@@ -2,12 +2,12 @@
 
 import pytest
 
-from coldopen.feeds import following
-from coldopen.feeds.choices import Choices
-from coldopen.feeds.forecast import forecast
 from coldopen.options import Options
-from coldopen.records import episodes, listing, queue, shows
-from coldopen.records.rows import Episode, Priority, new_id
+from coldopen.service.db import episodes, listing, queue, shows
+from coldopen.service.db.rows import Episode, Priority, new_id
+from coldopen.service.feeds import polling
+from coldopen.service.feeds.estimate import forecast
+from coldopen.service.feeds.show_options import Choices
 from service import feeds
 from service.checks import at_once
 from service.servers import until
@@ -25,13 +25,13 @@ class Catalogue:
         return feeds.serve(self.host, f"/{name}", feeds.document(items, f"Show {name}"))
 
     def follow(self, url, **options):
-        return following.follow(self.database, self.settings, "c", url, Choices(), **options)
+        return polling.follow(self.database, self.settings, "c", url, Choices(), **options)
 
     def add(self, name, count, **options):
         return self.follow(self.publish(name, range(count)), **options).show
 
     def poll(self, show):
-        return following.poll(self.database, self.settings, shows.find(self.database, "c", show.id))
+        return polling.poll(self.database, self.settings, shows.find(self.database, "c", show.id))
 
     def work(self, count=1000, code=None):
         """The titles of the next jobs, which are ended."""
@@ -155,5 +155,5 @@ def test_feeds_are_polled_when_due_and_the_forecast_learns_the_pace(catalogue):
     catalogue.work()
     catalogue.publish("a", range(4))
     assert forecast(catalogue.database, catalogue.settings, "c", url).estimated_seconds == 4
-    poller = following.Poller(catalogue.database, catalogue.settings)
+    poller = polling.Poller(catalogue.database, catalogue.settings)
     until(lambda: poller.poll_due() or len(catalogue.listed()) == 4)

@@ -10,7 +10,7 @@ import requests
 from mutagen.id3 import ID3
 
 import recordings
-from coldopen_worker.audio import wav
+from coldopen.audio import wav
 from service.checks import one_machine, problem
 from service.servers import until
 

@@ -12,7 +12,7 @@ import requests
 from redis import Redis
 from standardwebhooks import Webhook
 
-from coldopen.records.tables import deliveries, litter
+from coldopen.service.db.tables import deliveries, litter
 from service.checks import many_machines, one_machine, problem, status_of, unfinished_upload
 from service.servers import until
 

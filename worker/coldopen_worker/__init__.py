@@ -1,1 +1,1 @@
-"""Audio in and out, the pipeline, and the processes that run it."""
+"""The pipeline, and the processes that run it."""

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from coldopen.errors import ColdopenError
-from coldopen_app.cli import episodes, feed, scenes, scorer, service, stories
+from coldopen_app.cli import episodes, exports, feed, scenes, scorer, service
 
 
 class _Commands(click.Group):
@@ -27,11 +27,11 @@ class _Commands(click.Group):
         episodes.trailer,
         episodes.transcribe,
         episodes.analyze,
-        stories.chapters,
-        stories.stories,
-        stories.strip_promos,
-        stories.arc,
-        stories.report,
+        exports.chapters,
+        exports.stories,
+        exports.strip_promos,
+        exports.arc,
+        exports.report,
         scenes.scenes,
         feed.feed,
         service.serve,

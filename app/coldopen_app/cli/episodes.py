@@ -8,12 +8,12 @@ import click
 
 from coldopen import limits
 from coldopen.errors import ColdopenError
-from coldopen.styles import Style
+from coldopen.options import Style
 from coldopen_app.cli import inputs
 from coldopen_app.cli.inputs import Command
 
 if TYPE_CHECKING:
-    from coldopen.formats.writing import Format
+    from coldopen.formats.transcript_writer import Format
 
 _PARTS = ("chapters", "stories", "scenes", "ads")
 
@@ -54,8 +54,8 @@ def trailer(
     **choices: Any,
 ) -> None:
     """Make an episode's trailer."""
-    from coldopen.results import describe
-    from coldopen_app.cli.bars import bars
+    from coldopen.results.trailer import describe
+    from coldopen_app.cli.progress import bars
 
     output = output or Path(f"{episode.stem}.trailer.mp3")
     inputs.check_output(output, [episode, transcript])
@@ -75,8 +75,8 @@ def trailer(
 @inputs.speech_options
 def transcribe(episode: Path, format: "Format", language: str | None, model: str | None) -> None:
     """Print an episode's transcript."""
-    from coldopen.formats.writing import write_transcript
-    from coldopen_app.cli.bars import bars
+    from coldopen.formats.transcript_writer import write_transcript
+    from coldopen_app.cli.progress import bars
 
     settings, pipeline = inputs.start(model)
     files = inputs.audio_cache(episode, settings)
@@ -93,8 +93,8 @@ def transcribe(episode: Path, format: "Format", language: str | None, model: str
 @inputs.speech_options
 def analyze(files: tuple[str, ...], model: str | None, as_json: bool, **choices: Any) -> None:
     """Score audio, transcripts or plain text, and show the picks without cutting them."""
-    from coldopen.results import describe_analysis
-    from coldopen_app.cli.bars import bars
+    from coldopen.results.trailer import describe_analysis
+    from coldopen_app.cli.progress import bars
 
     options = inputs.options(choices)
     settings, pipeline = inputs.start(model)

@@ -11,11 +11,11 @@ import click
 
 from coldopen import limits
 from coldopen.errors import ColdopenError
-from coldopen.styles import Style
+from coldopen.options import Style
 
 if TYPE_CHECKING:
-    from coldopen.records.database import Database
-    from coldopen.records.rows import Show
+    from coldopen.service.db.database import Database
+    from coldopen.service.db.rows import Show
     from coldopen.settings import Settings
 
 _NAME_BYTES = 150
@@ -57,11 +57,11 @@ def feed(
     """Follow a show: queue every episode of its RSS feed for `serve`, and print JSON."""
     from pydantic import ValidationError
 
-    from coldopen.feeds.choices import Choices
-    from coldopen.feeds.following import follow
-    from coldopen.feeds.forecast import forecast
-    from coldopen.records import shows, totals
-    from coldopen.records.database import Database
+    from coldopen.service.db import shows, stats
+    from coldopen.service.db.database import Database
+    from coldopen.service.feeds.estimate import forecast
+    from coldopen.service.feeds.polling import follow
+    from coldopen.service.feeds.show_options import Choices
     from coldopen.settings import read_settings
 
     given["blocked_phrases"] = block or None
@@ -87,17 +87,17 @@ def feed(
     click.echo(json.dumps(facts | files | {"warnings": followed.warnings}))
     if output:
         _report_failures(database, show)
-    elif not totals.snapshot(database, settings.lease_seconds).workers:
+    elif not stats.snapshot(database, settings.lease_seconds).workers:
         click.echo("No worker is running: start `coldopen serve`, or add -o FOLDER.", err=True)
 
 
 def _work(settings: "Settings", database: "Database", show: "Show") -> None:
     """Does this show's jobs and no others. A server's workers may take some of them meanwhile."""
-    from coldopen.layout import leave_mark, open_files, require_mark
-    from coldopen.logs import start_logging
-    from coldopen.records import queue, shows
-    from coldopen_worker.embedded import POLL_SECONDS
-    from coldopen_worker.runner import Runner
+    from coldopen.service.db import queue, shows
+    from coldopen.service.episode_files import leave_mark, open_files, require_mark
+    from coldopen.service.logs import start_logging
+    from coldopen_worker.jobs.embedded import POLL_SECONDS
+    from coldopen_worker.jobs.runner import Runner
 
     start_logging()
     # A database that others share has their storage too, which must not be mistaken.
@@ -113,8 +113,8 @@ def _work(settings: "Settings", database: "Database", show: "Show") -> None:
 
 
 def _save(settings: "Settings", database: "Database", show: "Show", folder: Path) -> list[str]:
-    from coldopen.layout import TRAILER_AUDIO, EpisodeFiles, open_files
-    from coldopen.records import published
+    from coldopen.service.db import published
+    from coldopen.service.episode_files import TRAILER_AUDIO, EpisodeFiles, open_files
 
     files, saved = open_files(settings), []
     for trailer in published.of_show(database, show):
@@ -130,8 +130,8 @@ def _save(settings: "Settings", database: "Database", show: "Show", folder: Path
 
 
 def _report_failures(database: "Database", show: "Show") -> None:
-    from coldopen.records import listing
-    from coldopen.records.rows import Status
+    from coldopen.service.db import listing
+    from coldopen.service.db.rows import Status
 
     wanted = listing.Filter(Status.FAILED, show_id=show.id)
     if failed := listing.page(database, show.client, wanted, limit=10):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from coldopen.settings import Settings
     from coldopen.storage import Files
     from coldopen.transcript import Transcript
-    from coldopen_worker.pipeline import Pipeline
+    from coldopen_worker.pipeline.pipeline import Pipeline
 
 Command = Callable[..., None]
 FILE = click.Path(path_type=Path, readable=False)
@@ -48,7 +48,7 @@ def options(choices: dict[str, Any]) -> "Options":
 
 def start(model: str | None) -> tuple["Settings", "Pipeline"]:
     from coldopen.settings import read_settings
-    from coldopen_worker.pipeline import Pipeline
+    from coldopen_worker.pipeline.pipeline import Pipeline
 
     settings = read_settings()
     if model:
@@ -68,7 +68,7 @@ def analyse(
     path: Path, options: "Options", settings: "Settings", pipeline: "Pipeline", progress: "Progress"
 ) -> tuple["Analysis", "Files"]:
     """Of audio, a transcript or plain text; with the folder that keeps its results."""
-    from coldopen_worker.audio.decode import probe
+    from coldopen.audio.decode import probe
 
     title = options.title
     if is_transcript(path):
@@ -80,7 +80,7 @@ def analyse(
 
 
 def is_transcript(path: Path) -> bool:
-    from coldopen.formats.reading import is_text
+    from coldopen.formats.transcript_reader import is_text
 
     # Text under any other name is a failed download or a playlist, which the decoder explains.
     return path.suffix[1:].lower() not in _MEDIA_SUFFIXES and is_text(_head(path, 4096))
@@ -95,13 +95,13 @@ def _head(path: Path, size: int) -> bytes:
 
 
 def read_transcript(path: Path, language: str | None) -> "Transcript":
-    from coldopen.formats import reading
+    from coldopen.formats import transcript_reader
 
-    return reading.read_transcript(_head(path, limits.MAX_TRANSCRIPT_BYTES + 1), language)
+    return transcript_reader.read_transcript(_head(path, limits.MAX_TRANSCRIPT_BYTES + 1), language)
 
 
 def audio_cache(path: Path, settings: "Settings") -> "Files":
-    from coldopen_worker.audio.decode import probe
+    from coldopen.audio.decode import probe
 
     probe(path)  # A file that will be refused is not read through first.
     return _cache(path, settings)

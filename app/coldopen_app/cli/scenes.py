@@ -25,9 +25,9 @@ def scenes() -> None:
 @inputs.speech_options
 def export(file: Path, output: Path, language: str | None, model: str | None) -> None:
     """Write the scenes of audio, a transcript or plain text as NAME.txt and NAME.ann."""
-    from coldopen.scenes import brat
-    from coldopen.scenes.segmentation import segment
-    from coldopen_app.cli.bars import bars
+    from coldopen.structure.scenes import brat
+    from coldopen.structure.scenes.segmentation import segment
+    from coldopen_app.cli.progress import bars
 
     paths = [output / f"{file.stem}{suffix}" for suffix in (".txt", ".ann")]
     for path in paths:
@@ -53,11 +53,11 @@ def train(folder: Path, output: Path) -> None:
     """Tune the English scorer on FOLDER's scenes. COLDOPEN_SCORER_DIR loads the result."""
     need_training_extra()
     from coldopen.settings import read_settings
-    from coldopen_app.cli.bars import bars
+    from coldopen_app.cli.progress import bars
     from coldopen_models.bertsum.weights import Weights
-    from coldopen_models.evaluation.bench import Bench
+    from coldopen_models.datasets.bench import Bench
+    from coldopen_models.datasets.works import from_brat
     from coldopen_models.training.scenes import tune_scorer
-    from coldopen_models.training.works import from_brat
 
     works, settings = from_brat(folder), read_settings()
     output.mkdir(parents=True, exist_ok=True)
@@ -77,10 +77,10 @@ def evaluate(folder: Path, against: Path | None, compare: bool, tolerance: int) 
     """Measure the segmenter on FOLDER's scenes, by F1 and Cohen's kappa. Prints Markdown."""
     need_training_extra()
     from coldopen.settings import read_settings
-    from coldopen_app.cli.bars import bars
+    from coldopen_app.cli.progress import bars
+    from coldopen_models.datasets.bench import Bench
+    from coldopen_models.datasets.works import from_brat
     from coldopen_models.evaluation import agreement, scenes
-    from coldopen_models.evaluation.bench import Bench
-    from coldopen_models.training.works import from_brat
 
     works = from_brat(folder)
     with bars() as progress:

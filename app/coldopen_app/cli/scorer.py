@@ -54,10 +54,10 @@ def train(
         raise click.UsageError("--part and --encoder go with --data.")
     need_training_extra()
     from coldopen.settings import read_settings
-    from coldopen_app.cli.bars import bars
+    from coldopen_app.cli.progress import bars
     from coldopen_models.analyser import Analyser
     from coldopen_models.bertsum.weights import Weights
-    from coldopen_models.evaluation.bench import Bench
+    from coldopen_models.datasets.bench import Bench
     from coldopen_models.training import chapters, ranking, scenes, scorers
 
     settings = read_settings()
@@ -93,9 +93,9 @@ def evaluate(data: Path, tables: tuple[str, ...], limit: int | None) -> None:
     """Measure the scorer, and any language model, beside baselines. Prints Markdown."""
     need_training_extra()
     from coldopen.settings import read_settings
-    from coldopen_app.cli.bars import bars
+    from coldopen_app.cli.progress import bars
+    from coldopen_models.datasets.bench import Bench
     from coldopen_models.evaluation import chapters, labels, narratives, podsumm, scenes, trailers
-    from coldopen_models.evaluation.bench import Bench
 
     makers = {
         "teasers": trailers.teasers,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from coldopen.records.database import Database
+    from coldopen.service.db.database import Database
 
 
 def _stop_on_signals(stop: Callable[[float], None], drain_seconds: float) -> None:
@@ -31,12 +31,12 @@ def _stop_on_signals(stop: Callable[[float], None], drain_seconds: float) -> Non
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 def serve(host: str, port: int) -> None:
     """Run the HTTP API. Without COLDOPEN_REDIS_URL it also makes the trailers."""
-    from coldopen.logs import start_logging
+    from coldopen.service.logs import start_logging
     from coldopen.settings import read_settings
+    from coldopen_app.context import Service
     from coldopen_app.server import Server
-    from coldopen_app.service import Service
-    from coldopen_worker.embedded import working
-    from coldopen_worker.runner import Runner
+    from coldopen_worker.jobs.embedded import working
+    from coldopen_worker.jobs.runner import Runner
 
     settings = read_settings()
     start_logging()
@@ -66,13 +66,13 @@ def serve(host: str, port: int) -> None:
 )
 def worker(check: bool) -> None:
     """Make trailers for a `serve` that queues to COLDOPEN_REDIS_URL."""
-    from coldopen.dispatch import Dispatch
     from coldopen.errors import ColdopenError
-    from coldopen.logs import start_logging
-    from coldopen.records.database import Database
+    from coldopen.service.db.database import Database
+    from coldopen.service.dispatch import Dispatch
+    from coldopen.service.logs import start_logging
     from coldopen.settings import read_settings
-    from coldopen_worker.rq_worker import work
-    from coldopen_worker.runner import Runner, alive_here
+    from coldopen_worker.jobs.rq_worker import work
+    from coldopen_worker.jobs.runner import Runner, alive_here
 
     settings = read_settings()
     if not settings.redis_url:
@@ -89,7 +89,7 @@ def worker(check: bool) -> None:
 
 
 def _database() -> "Database":
-    from coldopen.records.database import Database
+    from coldopen.service.db.database import Database
     from coldopen.settings import read_settings
 
     return Database(read_settings())
@@ -108,7 +108,7 @@ def keys() -> None:
 )
 def create(name: str, client: str, scope: str) -> None:
     """Make a key and print it. Only its hash is kept, so it cannot be shown again."""
-    from coldopen.records import keys
+    from coldopen.service.db import keys
 
     click.echo(keys.create(_database(), keys.Key(name, client, keys.Scope(scope))))
 
@@ -116,7 +116,7 @@ def create(name: str, client: str, scope: str) -> None:
 @keys.command("list")
 def list_keys() -> None:
     """Print each key's name, client and scope."""
-    from coldopen.records import keys
+    from coldopen.service.db import keys
 
     for key in keys.every(_database()):
         click.echo(f"{key.name}\t{key.client}\t{key.scope}")
@@ -126,6 +126,6 @@ def list_keys() -> None:
 @click.argument("name")
 def revoke(name: str) -> None:
     """End a key, from the next request on."""
-    from coldopen.records import keys
+    from coldopen.service.db import keys
 
     keys.revoke(_database(), name)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 
-from coldopen.records import keys
-from coldopen.records.keys import Key
-from coldopen_app import access
-from coldopen_app.dashboard.sessions import SESSION_SECONDS, Session
+from coldopen.service.db import keys
+from coldopen.service.db.keys import Key
+from coldopen_app import auth
 from coldopen_app.playback import is_known
 from coldopen_app.problems import not_found
+from coldopen_app.sessions import SESSION_SECONDS, Session
 
 router = APIRouter(include_in_schema=False)
 
@@ -60,22 +60,22 @@ def home(request: Request) -> Response:
 @router.get("/session")
 async def get_session(request: Request, response: Response) -> Key:
     response.headers["Cache-Control"] = "no-store"
-    return await access.authenticate(request)
+    return await auth.authenticate(request)
 
 
 @router.post("/session", status_code=204)
 async def sign_in(request: Request, response: Response) -> None:
     """Takes a key or a ticket as the bearer, a header that no other site's page can send."""
-    service, secret = access.service_of(request), await access.bearer_of(request)
+    service, secret = auth.service_of(request), await auth.bearer_of(request)
     if not secret:
-        raise access.unauthorized()
+        raise auth.unauthorized()
     if service.sessions.redeem(secret) or service.own_key(secret):
         session = Session(None)
     else:
-        await access.authenticate(request)
+        await auth.authenticate(request)
         session = Session(keys.digest(secret))
     response.set_cookie(
-        access.cookie_name(request),
+        auth.cookie_name(request),
         service.sessions.seal(session),
         max_age=SESSION_SECONDS,
         httponly=True,
@@ -87,5 +87,5 @@ async def sign_in(request: Request, response: Response) -> None:
 
 @router.delete("/session", status_code=204)
 def sign_out(request: Request, response: Response) -> None:
-    access.refuse_other_sites(request)
-    response.delete_cookie(access.cookie_name(request))
+    auth.refuse_other_sites(request)
+    response.delete_cookie(auth.cookie_name(request))

@@ -9,17 +9,17 @@ from typing import Annotated, Any
 from fastapi import BackgroundTasks, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
+from coldopen.audio import wav
+from coldopen.audio.seek_index import MAX_LEVELS
 from coldopen.edit_list import Clip
-from coldopen.records import edits
+from coldopen.service.db import edits
 from coldopen.storage import reaching_storage
-from coldopen_app.access import keyed_router, own_episode, service_of
+from coldopen_app.auth import keyed_router, own_episode, service_of
 from coldopen_app.editor import Desk
 from coldopen_app.playback import is_known, wanted_range
 from coldopen_app.problems import documented
 from coldopen_app.schemas.editing import AnalysisView, EditRequest, EditView, Waveform
 from coldopen_app.views import trailer_fields
-from coldopen_worker.audio import wav
-from coldopen_worker.audio.survey import MAX_LEVELS
 
 router = keyed_router("Editing")
 router.responses |= documented(409)

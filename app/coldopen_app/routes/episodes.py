@@ -8,19 +8,12 @@ from fastapi import Query, Request
 from starlette.convertors import StringConvertor, register_url_convertor
 
 from coldopen.errors import ConflictError, UnavailableError
-from coldopen.layout import EpisodeFiles
-from coldopen.records import episodes, keys, listing, queue
-from coldopen.records.keys import Scope
-from coldopen.records.rows import Priority, Status
+from coldopen.service.db import episodes, keys, listing, queue
+from coldopen.service.db.keys import Scope
+from coldopen.service.db.rows import Priority, Status
+from coldopen.service.episode_files import EpisodeFiles
 from coldopen_app import intake
-from coldopen_app.access import (
-    OwnEpisode,
-    client_of,
-    keyed_router,
-    own_episode,
-    require,
-    service_of,
-)
+from coldopen_app.auth import OwnEpisode, client_of, keyed_router, own_episode, require, service_of
 from coldopen_app.problems import documented
 from coldopen_app.schemas.episodes import (
     Cause,

@@ -7,17 +7,17 @@ from typing import IO, Any
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 
-from coldopen.chapters import outline
-from coldopen.checkpoints import latest_analysis, latest_transcript
-from coldopen.feeds.writing import soundbites
-from coldopen.formats.writing import Format, write_transcript
-from coldopen.layout import GIVEN_TRANSCRIPT, EpisodeFiles
-from coldopen.narrative.arc import MIN_WORDS, narrative_arc
-from coldopen.narrative.arc_plot import arc_svg
-from coldopen.narrative.dictionary import load_dictionary
-from coldopen.narrative.stories import without_promos
+from coldopen.cache import latest_analysis, latest_transcript
+from coldopen.formats.transcript_writer import Format, write_transcript
+from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles
+from coldopen.service.feeds.rss_writer import soundbites
+from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
+from coldopen.structure.arc.dictionary import load_dictionary
+from coldopen.structure.arc.plot import arc_svg
+from coldopen.structure.chapters import outline
+from coldopen.structure.stories import without_promos
 from coldopen.transcript import Transcript
-from coldopen_app.access import OwnEpisode, keyed_router, service_of
+from coldopen_app.auth import OwnEpisode, keyed_router, service_of
 from coldopen_app.playback import MEDIA_TYPES
 from coldopen_app.problems import Refusal, documented
 from coldopen_app.routes.editing import OwnDesk

@@ -6,12 +6,12 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from coldopen.layout import leave_mark
-from coldopen.records import listing, shows
-from coldopen.records.keys import Scope
-from coldopen.records.totals import HISTORY_HOURS
+from coldopen.service.db import listing, shows
+from coldopen.service.db.keys import Scope
+from coldopen.service.db.stats import HISTORY_HOURS
+from coldopen.service.episode_files import leave_mark
 from coldopen_app import intake, overview
-from coldopen_app.access import keyed_router, require, service_of
+from coldopen_app.auth import keyed_router, require, service_of
 from coldopen_app.metrics import Metrics
 from coldopen_app.problems import documented
 from coldopen_app.routes.shows import show_fields

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
-from coldopen.feeds import writing
-from coldopen.layout import ARTWORK, EpisodeFiles
-from coldopen.records import published, shows
-from coldopen.records.database import Database
+from coldopen.service.db import published, shows
+from coldopen.service.db.database import Database
+from coldopen.service.episode_files import ARTWORK, EpisodeFiles
+from coldopen.service.feeds import rss_writer
 from coldopen_app import embed
-from coldopen_app.access import service_of
+from coldopen_app.auth import service_of
 from coldopen_app.playback import MEDIA_TYPES, Kind, is_known
 from coldopen_app.problems import Refusal, documented, not_found
 from coldopen_app.views import feed_address, public_base
@@ -83,7 +83,7 @@ def get_player(request: Request, token: str) -> Response:
     "/feeds/{token}.xml",
     response_class=Response,
     responses={
-        200: {"content": {writing.MEDIA_TYPE: {}}},
+        200: {"content": {rss_writer.MEDIA_TYPE: {}}},
         304: {"description": "Not Modified"},
         **documented(404, 422, 503),
     },
@@ -92,8 +92,10 @@ def get_preview_feed(request: Request, token: str) -> Response:
     """A show's trailers, for podcast apps. Take the address from the show's `preview_feed`."""
     show = _found(request, published.show, token)
     trailers = published.of_show(service_of(request).database, show)
-    feed = writing.preview_feed(show, feed_address(request, show), public_base(request), trailers)
+    feed = rss_writer.preview_feed(
+        show, feed_address(request, show), public_base(request), trailers
+    )
     headers = CORS | BRIEF_CACHING | {"ETag": f'"{hashlib.sha256(feed).hexdigest()[:32]}"'}
     if is_known(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)
-    return Response(feed, 200, headers, writing.MEDIA_TYPE)
+    return Response(feed, 200, headers, rss_writer.MEDIA_TYPE)

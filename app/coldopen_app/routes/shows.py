@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request, Response
 
-from coldopen.feeds import following, writing
-from coldopen.feeds.forecast import Forecast, forecast
-from coldopen.fetching import check_address
-from coldopen.records import published, shows
-from coldopen.records.rows import Show
-from coldopen_app.access import client_of, keyed_router, service_of
+from coldopen.service.db import published, shows
+from coldopen.service.db.rows import Show
+from coldopen.service.feeds import polling, rss_writer
+from coldopen.service.feeds.estimate import Forecast, forecast
+from coldopen.service.safe_http import check_address
+from coldopen_app.auth import client_of, keyed_router, service_of
 from coldopen_app.problems import documented, not_found
 from coldopen_app.schemas.episodes import Cursor, Words
 from coldopen_app.schemas.shows import (
@@ -64,9 +64,9 @@ def follow_show(
     service = service_of(request)
     whose = service.database, service.settings, client_of(request), wanted.feed_url
     if wanted.dry_run:
-        following.checked(wanted, service.settings)
+        polling.checked(wanted, service.settings)
         return forecast(*whose, wanted.newest)
-    followed = following.follow(*whose, wanted, wanted.paused, wanted.newest)
+    followed = polling.follow(*whose, wanted, wanted.paused, wanted.newest)
     service.on_new_job()
     if followed.is_new:
         response.status_code = 201
@@ -84,9 +84,9 @@ def list_shows(
 ) -> ShowPage:
     """Your shows, the last added first."""
     found = shows.page(service_of(request).database, client_of(request), q, limit + 1, cursor)
-    following = found[limit - 1].id if len(found) > limit else None
+    cursor = found[limit - 1].id if len(found) > limit else None
     listed = show_fields(request, found[:limit])
-    return ShowPage.model_validate({"shows": listed, "next_cursor": following})
+    return ShowPage.model_validate({"shows": listed, "next_cursor": cursor})
 
 
 @router.get("/v1/shows/{id}")
@@ -98,7 +98,7 @@ def get_show(request: Request, show: OwnShow) -> ShowView:
 def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> ShowView:
     """Changes the fields that are given, for every trailer that has not been started."""
     service = service_of(request)
-    values = following.checked(changes, service.settings)
+    values = polling.checked(changes, service.settings)
     if changes.feed_url:
         check_address(changes.feed_url, service.settings.allow_hosts)
         values["feed_url"] = changes.feed_url
@@ -133,7 +133,7 @@ def cancel_backfill(request: Request, show: OwnShow) -> ShowView:
 def poll_show(request: Request, show: OwnShow) -> ShowView:
     """Reads the feed now. If that fails, `poll_error` tells why."""
     service = service_of(request)
-    return _changed(request, following.poll(service.database, service.settings, show))
+    return _changed(request, polling.poll(service.database, service.settings, show))
 
 
 @router.post("/v1/shows/{id}/remake", status_code=202)
@@ -148,9 +148,9 @@ def remake_show(request: Request, show: OwnShow) -> Remaking:
 @router.get(
     "/v1/shows/{id}/soundbites.xml",
     response_class=Response,
-    responses={200: {"content": {writing.MEDIA_TYPE: {}}}},
+    responses={200: {"content": {rss_writer.MEDIA_TYPE: {}}}},
 )
 def get_show_soundbites(request: Request, show: OwnShow) -> Response:
     """An item for each trailer, with the episode's GUID and its `podcast:soundbite` tags."""
     trailers = published.of_show(service_of(request).database, show)
-    return Response(writing.soundbite_feed(show, trailers), media_type=writing.MEDIA_TYPE)
+    return Response(rss_writer.soundbite_feed(show, trailers), media_type=rss_writer.MEDIA_TYPE)

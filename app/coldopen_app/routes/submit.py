@@ -9,12 +9,12 @@ from fastapi import Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from coldopen.limits import MAX_EPISODE_BYTES
-from coldopen.records import episodes
+from coldopen.service.db import episodes
 from coldopen_app import intake
-from coldopen_app.access import client_of, keyed_router, service_of
+from coldopen_app.auth import client_of, keyed_router, service_of
+from coldopen_app.context import Service
 from coldopen_app.problems import Refusal, documented
 from coldopen_app.schemas.episodes import Accepted, Label, Submission, UrlSubmission
-from coldopen_app.service import Service
 from coldopen_app.uploads import Body, declared_size
 
 router = keyed_router("Episodes")

@@ -4,10 +4,10 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from coldopen.errors import BadInputError
-from coldopen.records import edits, episodes
-from coldopen.records.rows import Status
+from coldopen.service.db import edits, episodes
+from coldopen.service.db.rows import Status
 from coldopen_app import intake
-from coldopen_app.access import OwnEpisode, keyed_router, service_of
+from coldopen_app.auth import OwnEpisode, keyed_router, service_of
 from coldopen_app.problems import Refusal, documented, not_found
 from coldopen_app.routes.public import file_responses
 from coldopen_app.schemas.episodes import JobList, JobView, TrailerRequest

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from coldopen.edit_list import CLIP_OVERHEAD_SECONDS
 from coldopen.limits import MAX_EDIT_SECONDS
-from coldopen.selection.rules import MAX_PAUSE_SECONDS
+from coldopen.selection.constraints import MAX_PAUSE_SECONDS
 from coldopen_app.schemas.episodes import ClipView, TrailerView
 
 Row = Annotated[int, Field(ge=0, strict=True)]

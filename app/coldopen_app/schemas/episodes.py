@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from coldopen.feeds.choices import Address
 from coldopen.options import Options
 from coldopen.progress import Stage
-from coldopen.records.rows import Priority, Status
+from coldopen.service.db.rows import Priority, Status
+from coldopen.service.feeds.show_options import Address
 
 ONE_LINE = r"^[^\x00-\x1f]*$"
 EXAMPLE_ID = "065d0e5c1b2a40c1f7e39a52"

@@ -5,8 +5,8 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from coldopen.progress import Stage
-from coldopen.records.rows import Priority, Status
-from coldopen.records.totals import Worker
+from coldopen.service.db.rows import Priority, Status
+from coldopen.service.db.stats import Worker
 from coldopen_app.schemas.shows import ShowView
 
 

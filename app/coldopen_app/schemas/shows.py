@@ -4,10 +4,10 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
-from coldopen.feeds.choices import Address, Choices
 from coldopen.limits import MAX_FEED_ITEMS
-from coldopen.records.rows import Status
-from coldopen.records.shows import Backfill
+from coldopen.service.db.rows import Status
+from coldopen.service.db.shows import Backfill
+from coldopen.service.feeds.show_options import Address, Choices
 from coldopen_app.schemas.episodes import Id
 
 

@@ -1,1 +1,1 @@
-"""Transcript files: Podcasting 2.0 JSON, WebVTT, SRT and plain text."""
+"""Reading and writing files: transcripts, feeds and charts."""

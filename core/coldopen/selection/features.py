@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from coldopen.selection.passages import Flags, Numbers, Passages
+from coldopen.columns import Flags, Numbers
+from coldopen.selection.candidates import Passages
 
 Features = dict[str, Numbers | Flags]
 

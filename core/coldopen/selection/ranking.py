@@ -3,14 +3,13 @@
 import json
 from dataclasses import dataclass
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 
+from coldopen.columns import Numbers
+from coldopen.selection.candidates import Passages
 from coldopen.selection.features import GROUPS
-from coldopen.selection.passages import Numbers, Passages
-
-WEIGHTS_FILE = Path(__file__).parent / "ranking.json"
+from coldopen.weights import RANKING_FILE
 
 # An opening has few passages to choose from, so what it says matters more.
 _OVERVIEW_WHOLENESS = 0.4
@@ -25,7 +24,7 @@ _RUN_ON_WEIGHT = 0.4
 
 @cache
 def _weights() -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_bytes())
+    weights: dict[str, dict[str, float]] = json.loads(RANKING_FILE.read_bytes())
     return weights
 
 

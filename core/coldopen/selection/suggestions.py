@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coldopen.selection.likeness import Range
-from coldopen.selection.passages import Numbers, Passages
+from coldopen.columns import Numbers
+from coldopen.selection.candidates import Passages
+from coldopen.spans import Range
 
 _BONUS = 30.0  # Far more than the local ranking tells passages apart by.
 

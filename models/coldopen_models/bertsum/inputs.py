@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from coldopen.analysis import Scores
-from coldopen.lexical import centrality
+from coldopen.text.terms import centrality
 from coldopen_models.sentences import stop_words
 
 Floats = NDArray[np.float32]

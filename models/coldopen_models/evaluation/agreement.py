@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from coldopen.errors import BadInputError
-from coldopen.scenes.segments import Segment
+from coldopen.structure.scenes.segments import Segment
+from coldopen_models.datasets.works import Work, boundaries
 from coldopen_models.evaluation.statistics import markdown
-from coldopen_models.training.works import Work, boundaries
 
 Pair = tuple[Sequence[Segment], Sequence[Segment]]
 

@@ -6,10 +6,10 @@ from random import Random
 import numpy as np
 
 from coldopen.analysis import Analysis
-from coldopen.lexical import terms
-from coldopen.selection.passages import Indices
+from coldopen.columns import Indices
+from coldopen.text.terms import terms
 from coldopen.transcript import Word
-from coldopen_models.evaluation.texts import places
+from coldopen_models.datasets.texts import places
 from coldopen_models.sentences import stop_words
 
 MINUTE_WORDS = 170

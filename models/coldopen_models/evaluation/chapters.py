@@ -6,17 +6,17 @@ from itertools import accumulate
 import numpy as np
 
 from coldopen.analysis import Analysis
-from coldopen.chapters.english import EMPTY_WORDS
-from coldopen.chapters.starts import USUAL_SECONDS, chapter_starts, starts_by_odds
-from coldopen.chapters.titles import titles
-from coldopen.formats.reading import SECONDS_PER_WORD
-from coldopen.languages import ENGLISH
-from coldopen.lexical import terms
-from coldopen.selection.passages import Columns
-from coldopen_models.evaluation import texts
-from coldopen_models.evaluation.bench import Bench
+from coldopen.columns import Columns
+from coldopen.formats.transcript_reader import SECONDS_PER_WORD
+from coldopen.structure.chapters.starts import USUAL_SECONDS, chapter_starts, starts_by_odds
+from coldopen.structure.chapters.titles import titles
+from coldopen.text.english import EMPTY_WORDS
+from coldopen.text.languages import ENGLISH
+from coldopen.text.terms import terms
+from coldopen_models.datasets import texts
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import Record
 from coldopen_models.evaluation.statistics import interval, markdown, ratio
-from coldopen_models.training.corpus import Record
 
 TOLERANCE_SECONDS = 30
 _EPISODES = 70

@@ -1,25 +1,21 @@
 """Sentence scores, measured against labels."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from coldopen.analysis import YES, Scores
-from coldopen.selection.passages import Numbers
-from coldopen_models.evaluation import texts
-from coldopen_models.evaluation.bench import Bench
+from coldopen.columns import Numbers
+from coldopen_models.datasets import corpus, texts
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import OWN_CHECK, Episode
 from coldopen_models.evaluation.statistics import auc_terms, f1_terms, interval, markdown, ratio
-from coldopen_models.training import corpus
-from coldopen_models.training.corpus import Episode
-
-OWN_DATA = Path(__file__).parent / "data"
 
 Scored = list[tuple[Episode, Sequence[Scores]]]
 
 
 def promos(bench: Bench) -> str:
-    plugs = {r["id"]: r["spans"] for r in corpus.records(OWN_DATA / "unmarked_plugs.jsonl")}
+    plugs = {r["id"]: r["spans"] for r in corpus.records(OWN_CHECK / "unmarked_plugs.jsonl")}
     as_published, without_plugs, written = [], [], []
     for record in bench.each(bench.sample(bench.unseen("check/ads_addetection"))):
         text = texts.from_spans(record, record["spans"])
@@ -81,7 +77,7 @@ def passages(bench: Bench) -> str:
 
 
 def languages(bench: Bench) -> str:
-    episodes = {path.stem: bench.sample(corpus.written(path)) for path in OWN_DATA.glob("*.txt")}
+    episodes = {path.stem: bench.sample(corpus.written(path)) for path in OWN_CHECK.glob("*.txt")}
 
     def scored(scorer: str) -> dict[str, Scored]:
         return {code: _score(bench, episodes[code], scorer, code) for code in sorted(episodes)}

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from coldopen.analysis import Sentence
-from coldopen.narrative.arc import arc_of_text, curve_score, reference, standardised
-from coldopen.narrative.dictionary import Dictionary, load_dictionary
-from coldopen.narrative.stories import is_story, narrativity, story_spans
+from coldopen.structure.arc.curves import arc_of_text, curve_score, reference, standardised
+from coldopen.structure.arc.dictionary import Dictionary, load_dictionary
+from coldopen.structure.stories import is_story, narrativity, story_spans
 from coldopen.transcript import Word
-from coldopen_models.evaluation import texts
-from coldopen_models.evaluation.bench import Bench
+from coldopen_models.datasets import corpus, texts
+from coldopen_models.datasets.bench import Bench
 from coldopen_models.evaluation.statistics import f1_terms, interval, markdown, ratio
-from coldopen_models.training import corpus
 
 
 def stories(bench: Bench) -> str:

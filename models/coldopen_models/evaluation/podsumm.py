@@ -7,15 +7,15 @@ from random import Random
 import numpy as np
 import torch
 
-from coldopen.lexical import terms
-from coldopen.selection.passages import Indices, Numbers
+from coldopen.columns import Indices, Numbers
+from coldopen.text.terms import terms
 from coldopen_models.bertsum.scorer import Scorer
-from coldopen_models.evaluation.bench import Bench
-from coldopen_models.evaluation.rouge import rouge_l, rouge_n
+from coldopen_models.datasets import corpus
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import Episode
 from coldopen_models.evaluation.statistics import interval, markdown, ratio
-from coldopen_models.training import corpus
+from coldopen_models.rouge import rouge_l, rouge_n
 from coldopen_models.training.augmentation import swap_recurring
-from coldopen_models.training.corpus import Episode
 from coldopen_models.training.fitting import examples, fit
 from coldopen_models.training.network import BertSum
 from coldopen_models.training.recipe import OPENING_WORDS

@@ -9,14 +9,15 @@ import pycrfsuite
 import torch
 from textblob.en import tag
 
-from coldopen.languages import ENGLISH
-from coldopen.scenes.features import Evidence, Numbers
+from coldopen.columns import Numbers
+from coldopen.structure.scenes.features import Evidence
+from coldopen.text.languages import ENGLISH
 from coldopen_models.bertsum.inputs import HEADS, Document
 from coldopen_models.bertsum.scorer import OVERLAP_TOKENS
+from coldopen_models.datasets.works import Work, boundaries
 from coldopen_models.evaluation.podsumm import ENCODER
 from coldopen_models.training.network import BertSum
 from coldopen_models.training.scenes import start_weights, teach
-from coldopen_models.training.works import Work, boundaries
 
 Detector = Callable[[Work], Numbers]  # The log odds that each sentence starts a scene.
 

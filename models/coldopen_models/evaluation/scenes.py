@@ -7,20 +7,20 @@ from typing import get_args
 
 import numpy as np
 
-from coldopen.languages import ENGLISH
-from coldopen.lexical import terms
-from coldopen.scenes.reading import head
-from coldopen.scenes.segmentation import peaks, segment, start_odds
-from coldopen.scenes.segments import Kind, Relation, Segment
+from coldopen.structure.scenes.mentions import head
+from coldopen.structure.scenes.segmentation import peaks, segment, start_odds
+from coldopen.structure.scenes.segments import Kind, Relation, Segment
+from coldopen.text.languages import ENGLISH
+from coldopen.text.terms import terms
+from coldopen_models.datasets import corpus, works
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import OWN_CHECK
+from coldopen_models.datasets.works import Work, boundaries, partition
 from coldopen_models.evaluation import agreement
 from coldopen_models.evaluation.agreement import Pair
-from coldopen_models.evaluation.bench import Bench
-from coldopen_models.evaluation.labels import OWN_DATA
 from coldopen_models.evaluation.scene_models import LEARNERS
 from coldopen_models.evaluation.statistics import markdown
-from coldopen_models.training import corpus, works
 from coldopen_models.training.scenes import level
-from coldopen_models.training.works import Work, boundaries, partition
 
 TOLERANCE = 3
 _FOLDS = 3
@@ -29,8 +29,8 @@ _SHARED_BY = 0.3  # Of EventRecall's readers, for a boundary to count.
 
 def scenes(bench: Bench) -> str:
     storylab = [*map(works.from_storylab, bench.sample(bench.records("train/scenes_storylab")))]
-    labelled = bench.sample(works.from_brat(OWN_DATA / "scenes"))
-    taught = works.from_brat(corpus.OWN_DATA / "scenes")
+    labelled = bench.sample(works.from_brat(OWN_CHECK / "scenes"))
+    taught = works.from_brat(corpus.OWN_TRAIN / "scenes")
     tables = [comparison(bench, storylab, TOLERANCE, taught), readers(bench)]
     return "\n\n".join([*tables, product(bench, labelled, TOLERANCE)])
 

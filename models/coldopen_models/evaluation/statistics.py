@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coldopen.selection.passages import Flags, Numbers
+from coldopen.columns import Flags, Numbers
 
 _RESAMPLES = 2000
 

@@ -6,17 +6,17 @@ from random import Random
 
 import numpy as np
 
-from coldopen.formats.reading import SECONDS_PER_WORD
-from coldopen.lexical import terms
-from coldopen.selection.passages import Indices
-from coldopen.selection.rules import OPENING_SECONDS
-from coldopen.styles import Style
-from coldopen_models.evaluation import texts
+from coldopen.columns import Indices
+from coldopen.formats.transcript_reader import SECONDS_PER_WORD
+from coldopen.options import Style
+from coldopen.selection.constraints import OPENING_SECONDS
+from coldopen.text.terms import terms
+from coldopen_models.datasets import texts
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.texts import Text
 from coldopen_models.evaluation.baselines import BASELINES
-from coldopen_models.evaluation.bench import Bench
-from coldopen_models.evaluation.rouge import rouge_n
 from coldopen_models.evaluation.statistics import interval, markdown, ratio
-from coldopen_models.evaluation.texts import Text
+from coldopen_models.rouge import rouge_n
 
 DESCRIBED_SHOWS = ("check/awsbites", "check/virtualcoffee", "check/hopeinsource")
 CHECK_SHOWS = (*DESCRIBED_SHOWS, "check/datatalks")

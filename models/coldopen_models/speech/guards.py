@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from coldopen.transcript import Word
-from coldopen_models.speech.engine import Reading
+from coldopen_models.speech.backend import Reading
 from coldopen_models.speech.windows import FRAME_SECONDS, Window
 
 LOOP_REPEATS = 3

@@ -12,7 +12,7 @@ from onnx import TensorProto
 
 from coldopen_models.speech.checkpoint import Checkpoint
 from coldopen_models.speech.graph import WEIGHT_RANGE, Graph
-from coldopen_models.speech.onnx_engine import (
+from coldopen_models.speech.onnx_backend import (
     DECODER_FILE,
     EMBEDDINGS_FILE,
     ENCODER_FILE,

@@ -12,12 +12,12 @@ from coldopen.errors import BadInputError, ModelUnavailableError
 from coldopen.progress import Progress, silent
 from coldopen.settings import Settings
 from coldopen_models.cores import available_cores
-from coldopen_models.speech import catalogue, store
+from coldopen_models.speech import model_cache, registry
 
 if TYPE_CHECKING:
-    from coldopen_models.speech.engine import Engine
-    from coldopen_models.speech.listener import Listener
-    from coldopen_models.speech.voice import VoiceDetector
+    from coldopen_models.speech.backend import Engine
+    from coldopen_models.speech.decoding import Listener
+    from coldopen_models.speech.vad import VoiceDetector
     from coldopen_models.speech.windows import Window
 
 MAX_LANES = 8  # Each holds a batch in memory; further cores go to threads within the lanes.
@@ -49,7 +49,7 @@ class Recognizer:
     @property
     def name(self) -> str:
         """Names the choice of model, for keys and paths, without loading anything."""
-        return store.identity(self._settings.model) if self._settings.model else "default"
+        return model_cache.identity(self._settings.model) if self._settings.model else "default"
 
     @cached_property
     def device(self) -> str:
@@ -59,7 +59,7 @@ class Recognizer:
 
     @cached_property
     def voice(self) -> "VoiceDetector":
-        from coldopen_models.speech.voice import VoiceDetector
+        from coldopen_models.speech.vad import VoiceDetector
 
         return VoiceDetector()
 
@@ -80,7 +80,7 @@ class Recognizer:
         return self._engine(None, progress).languages(window)
 
     def listener(self, language: str, progress: Progress = silent) -> "Listener":
-        from coldopen_models.speech.listener import Listener
+        from coldopen_models.speech.decoding import Listener
 
         engine = self._engine(language, progress)
         model = self._model(language)
@@ -97,14 +97,14 @@ class Recognizer:
         if self._settings.model:
             return self._settings.model
         if self.device == "cuda":
-            return catalogue.GPU_DEFAULT
-        return catalogue.CPU_DEFAULT_FOR_ENGLISH if language == "en" else catalogue.CPU_DEFAULT
+            return registry.GPU_DEFAULT
+        return registry.CPU_DEFAULT_FOR_ENGLISH if language == "en" else registry.CPU_DEFAULT
 
     def _engine(self, language: str | None, progress: Progress) -> "Engine":
         model = self._model(language)
         if model not in self._engines:
-            wanted: store.Format = "onnx" if self.device == "cpu" else "ctranslate2"
-            folder = store.locate(model, wanted, self._settings.cache_dir, progress)
+            wanted: model_cache.Format = "onnx" if self.device == "cpu" else "ctranslate2"
+            folder = model_cache.locate(model, wanted, self._settings.cache_dir, progress)
             try:
                 self._engines[model] = self._load(folder)
             except Exception as error:  # The runtimes raise plain RuntimeError and Exception.
@@ -116,9 +116,9 @@ class Recognizer:
         return self._engines[model]
 
     def _load(self, folder: Path) -> "Engine":
-        from coldopen_models.speech.ctranslate_engine import CTranslateEngine
-        from coldopen_models.speech.onnx_engine import OnnxEngine
+        from coldopen_models.speech.ctranslate2_backend import CTranslateEngine
+        from coldopen_models.speech.onnx_backend import OnnxEngine
 
-        if (folder / store.READY_FILE).is_file():
+        if (folder / model_cache.READY_FILE).is_file():
             return CTranslateEngine(folder, self.device, self.lanes, self._threads_a_lane)
         return OnnxEngine(folder, self._threads_a_lane)

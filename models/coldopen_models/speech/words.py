@@ -7,9 +7,9 @@ from dataclasses import replace
 from faster_whisper.tokenizer import Tokenizer
 
 from coldopen.transcript import Word
-from coldopen_models.speech.engine import Reading
-from coldopen_models.speech.placement import placed
+from coldopen_models.speech.backend import Reading
 from coldopen_models.speech.windows import Window
+from coldopen_models.speech.word_timing import placed
 
 UNSPACED_LANGUAGES = {"ja", "km", "lo", "my", "th", "yue", "zh"}
 _NARROW_MARK = re.compile("(?<=[\u3040-\u30ff\u3400-\u9fff])[,?!]")

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from coldopen_models.training.corpus import Episode, runs
+from coldopen_models.datasets.corpus import Episode, runs
 
 
 def _recurring(episode: Episode) -> list[tuple[int, int]]:

@@ -13,13 +13,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
-from coldopen.chapters.english import CUES_FILE, NETWORK_FILE, USAGE_FILE, VECTORS_FILE, write_table
-from coldopen.chapters.features import Features, cues_in
-from coldopen.chapters.network import STEPS
-from coldopen.lexical import terms
-from coldopen_models.evaluation.bench import Bench
+from coldopen.structure.chapters.features import Features, cues_in
+from coldopen.structure.chapters.network import STEPS
+from coldopen.text.english import CUES_FILE, NETWORK_FILE, USAGE_FILE, VECTORS_FILE, write_table
+from coldopen.text.terms import terms
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import Record
 from coldopen_models.training import usage
-from coldopen_models.training.corpus import Record
 
 _CUES, _CUE_WIDTH, _WIDTH = 6000, 24, 48
 _EPISODES_A_SHOW, _CHAPTERED_EPISODES_A_SHOW = 22, 80

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
 from coldopen_models.bertsum.inputs import HEADS, Document, Floats
-from coldopen_models.training.corpus import Episode
+from coldopen_models.datasets.corpus import Episode
 from coldopen_models.training.network import BertSum
 
 BATCH_WINDOWS = 8

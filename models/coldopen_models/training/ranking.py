@@ -12,13 +12,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from coldopen.columns import Columns
+from coldopen.selection.candidates import Passages
 from coldopen.selection.features import GROUPS, Features
-from coldopen.selection.passages import Columns, Passages
-from coldopen.selection.ranking import WEIGHTS_FILE
-from coldopen.selection.styles import MOMENT_SECONDS
-from coldopen_models.evaluation import texts
-from coldopen_models.evaluation.bench import Bench
-from coldopen_models.training.corpus import OWN_DATA, records
+from coldopen.selection.strategies import MOMENT_SECONDS
+from coldopen.weights import RANKING_FILE
+from coldopen_models.datasets import texts
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import OWN_TRAIN, records
 
 _SOURCES = ("train/metamuse", "train/bitcoin", "train/changelog", "train/hpr")
 _SHRINKAGE = 2.0
@@ -40,7 +41,7 @@ def fit(bench: Bench, folder: Path) -> None:
 
     def judged(name: str) -> Iterator[tuple[Passages, Tensor]]:
         """Rows of the file are the first word, the last word + 1, and the verdicts."""
-        for record in bench.each(list(records(OWN_DATA / name))):
+        for record in bench.each(list(records(OWN_TRAIN / name))):
             columns = Columns(bench.analysis(texts.from_turns(episodes[record["id"]])).sentences)
             rows = np.array(record["passages"])
             first, stop = np.searchsorted(np.cumsum(columns.words), rows[:, :2].T, "right")
@@ -67,7 +68,7 @@ def fit(bench: Bench, folder: Path) -> None:
         "end": edge("end", 1),
         "introduction": _ordering(graded("introduction", introductions)),
     }
-    (folder / WEIGHTS_FILE.name).write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
+    (folder / RANKING_FILE.name).write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
 
 
 def _matrix(features: Features) -> Tensor:

@@ -6,12 +6,12 @@ from random import Random
 
 import numpy as np
 
-from coldopen.lexical import terms
+from coldopen.text.terms import terms
 from coldopen_models.bertsum.inputs import HEADS
-from coldopen_models.evaluation.rouge import rouge_n
-from coldopen_models.training import corpus
+from coldopen_models.datasets import corpus
+from coldopen_models.datasets.corpus import OWN_TRAIN, Episode, Record
+from coldopen_models.rouge import rouge_n
 from coldopen_models.training.augmentation import scatter, swap_recurring
-from coldopen_models.training.corpus import OWN_DATA, Episode, Record
 from coldopen_models.training.fitting import Example, examples
 from coldopen_models.training.network import BertSum
 
@@ -37,7 +37,7 @@ def schedule(network: BertSum, data: Path, random: Random) -> tuple[list[Example
     }
     passages += [
         _with_sentences(labels, transcripts[labels["id"]])
-        for labels in corpus.records(OWN_DATA / "passages.jsonl")
+        for labels in corpus.records(OWN_TRAIN / "passages.jsonl")
     ]
     labelled = [corpus.from_ranges(record) for record in passages]
     by_id = {record["id"]: episode for record, episode in zip(passages, labelled, strict=True)}
@@ -68,7 +68,7 @@ def schedule(network: BertSum, data: Path, random: Random) -> tuple[list[Example
     mix = [
         *examples(network, episodes, random, keep_plain=0.5),
         *examples(network, swap_recurring(openings, random), random, keep_plain=0.3),
-        *examples(network, corpus.written(OWN_DATA / "openings.txt") * 2, random),
+        *examples(network, corpus.written(OWN_TRAIN / "openings.txt") * 2, random),
         *examples(network, described, random, keep_plain=0.3),
         *examples(network, real_ads, random, keep_plain=0.25),
         *examples(network, chaptered, random, keep_plain=0.08),
@@ -92,7 +92,7 @@ def polish(network: BertSum, data: Path, first: Sequence[Example], random: Rando
         if np.isfinite(example.labels[:, HEADS.index("independent")]).sum() >= _FEWEST_EDGES
     ]
     reads = []
-    for read in corpus.written(OWN_DATA / "long_reads.txt") * _LONG_READ_PASSES:
+    for read in corpus.written(OWN_TRAIN / "long_reads.txt") * _LONG_READ_PASSES:
         episode = random.choice(episodes)
         at = random.randrange(len(episode.sentences))
         # The whole episode is kept around it, so that its place and centrality are as in use.
@@ -117,7 +117,7 @@ def for_frozen(mix: Sequence[Example], random: Random) -> list[Example]:
 
 
 def _mark_edges(by_id: Mapping[str, Episode], name: str) -> None:
-    for record in corpus.records(OWN_DATA / name):
+    for record in corpus.records(OWN_TRAIN / name):
         for first, stop, independent, conclusive in record["passages"]:
             by_id[record["id"]]["independent"][first] = independent
             by_id[record["id"]]["conclusive"][stop - 1] = conclusive
@@ -126,7 +126,7 @@ def _mark_edges(by_id: Mapping[str, Episode], name: str) -> None:
 def written_ads() -> list[Episode]:
     """Ads and plugs, among talk in the same voice and on the same subjects that is neither."""
     names = ("sponsor_reads.txt", "spots_and_plugs.txt")
-    return [passage for name in names for passage in corpus.written(OWN_DATA / name)]
+    return [passage for name in names for passage in corpus.written(OWN_TRAIN / name)]
 
 
 def _with_sentences(labels: Record, transcript: Record) -> Record:

@@ -8,15 +8,16 @@ from random import Random
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from coldopen.languages import ENGLISH
-from coldopen.scenes.features import BIAS, Evidence, Numbers
-from coldopen.scenes.segmentation import WEIGHTS_FILE, Flags, Weights, peaks, start_odds
-from coldopen.selection.passages import Columns
+from coldopen.columns import Columns, Flags, Numbers
+from coldopen.structure.scenes.features import BIAS, Evidence
+from coldopen.structure.scenes.segmentation import Weights, peaks, start_odds
+from coldopen.text.languages import ENGLISH
+from coldopen.weights import SCENES_FILE
 from coldopen_models.bertsum import weights as scorers
 from coldopen_models.bertsum.inputs import HEADS
-from coldopen_models.evaluation.bench import Bench
-from coldopen_models.training import works
-from coldopen_models.training.corpus import OWN_DATA, Episode
+from coldopen_models.datasets import works
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import OWN_TRAIN, Episode
 from coldopen_models.training.fitting import examples, fit
 from coldopen_models.training.network import BertSum
 from coldopen_models.training.scorers import OnStep
@@ -58,7 +59,7 @@ def fit_segmenter(bench: Bench, folder: Path) -> None:
 
     The scorer has learned StoryLab's boundaries, so its scores for those works are not used.
     """
-    marked = works.from_brat(OWN_DATA / "scenes")
+    marked = works.from_brat(OWN_TRAIN / "scenes")
     every = [*marked, *map(works.from_storylab, bench.records("train/scenes_storylab"))]
     scored = [Columns(bench.analysis(work.text).sentences).odds("boundary") for work in marked]
     starts = [works.boundaries(work.segments) for work in every]
@@ -80,7 +81,7 @@ def fit_segmenter(bench: Bench, folder: Path) -> None:
             question: {feature: round(weight, 3) for feature, weight in weights.items()}
             for question, weights in answers.items()
         }
-    (folder / WEIGHTS_FILE.name).write_text(json.dumps(fitted, indent=2) + "\n", "utf-8")
+    (folder / SCENES_FILE.name).write_text(json.dumps(fitted, indent=2) + "\n", "utf-8")
 
 
 def teach(

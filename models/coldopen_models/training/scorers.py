@@ -9,7 +9,8 @@ import torch
 from coldopen.errors import BadInputError
 from coldopen_models.bertsum.inputs import HEADS
 from coldopen_models.bertsum.weights import Weights
-from coldopen_models.training import corpus, recipe
+from coldopen_models.datasets import corpus
+from coldopen_models.training import recipe
 from coldopen_models.training.augmentation import scatter
 from coldopen_models.training.fitting import HEAD_WEIGHTS, examples, fit
 from coldopen_models.training.network import BertSum

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from coldopen.chapters.english import EMPTY_WORDS, Table, word_set
-from coldopen.chapters.meaning import VECTOR_LENGTH
+from coldopen.text.english import EMPTY_WORDS, Table, word_set
+from coldopen.text.word_vectors import VECTOR_LENGTH
 from coldopen_models.bertsum.pretrained import download
 from coldopen_models.bertsum.weights import read_tokenizer
-from coldopen_models.evaluation.bench import Bench
-from coldopen_models.training.corpus import Record
+from coldopen_models.datasets.bench import Bench
+from coldopen_models.datasets.corpus import Record
 from coldopen_models.training.scorers import ENCODERS
 
 HEADER = ("word", "rarity", "head", "modifier")

@@ -1,0 +1,134 @@
+"""Who may do what. The key is checked before any of a request's body is read."""
+
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
+from starlette.types import Message
+
+from coldopen.service.db import episodes, keys
+from coldopen.service.db.keys import Key, Scope
+from coldopen.service.db.rows import Episode, Job
+from coldopen_app.context import Service
+from coldopen_app.problems import Refusal, documented, not_found
+
+MAX_JSON_BYTES = 64 * 1024
+READING = ("GET", "HEAD")
+DASHBOARD_HEADER = "Coldopen-Dashboard"
+
+_bearer = HTTPBearer(auto_error=False, description="An API key.")
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+def require(request: Request, scope: Scope) -> Key:
+    key: Key = request.state.key
+    if not key.scope.covers(scope):
+        raise Refusal(403, "forbidden", f"This needs a key with the {scope} scope.")
+    return key
+
+
+def client_of(request: Request) -> str:
+    return require(request, Scope.READ).client
+
+
+def unauthorized() -> Refusal:
+    detail = "Send a valid API key as `Authorization: Bearer KEY`."
+    return Refusal(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
+
+
+def cookie_name(request: Request) -> str:
+    """Browsers share cookies among a host's ports, and two servers would sign each other out."""
+    port = request.headers.get("host", "").rpartition(":")[2]
+    return f"coldopen_{port}" if port.isdecimal() else "coldopen"
+
+
+def refuse_other_sites(request: Request) -> None:
+    """SameSite still lets a neighbouring port or subdomain send the cookie.
+
+    Their pages cannot add a header, as that takes a CORS preflight, which is never granted.
+    """
+    foreign = request.headers.get("sec-fetch-site") in ("same-site", "cross-site")
+    if foreign or not (request.method in READING or DASHBOARD_HEADER in request.headers):
+        raise Refusal(403, "cross_site", "Only the dashboard's own pages may use its sign-in.")
+
+
+async def bearer_of(request: Request) -> str | None:
+    given = await _bearer(request)
+    return given.credentials if given else None
+
+
+async def _key_of(request: Request) -> Key | None:
+    service = service_of(request)
+    if secret := await bearer_of(request):
+        return service.own_key(secret) or await run_in_threadpool(
+            keys.find, service.database, secret
+        )
+    if not (session := service.sessions.unseal(request.cookies.get(cookie_name(request), ""))):
+        return None
+    refuse_other_sites(request)
+    if session.digest is None:
+        return keys.OPERATOR
+    return await run_in_threadpool(keys.find_by_digest, service.database, session.digest)
+
+
+async def authenticate(request: Request) -> Key:
+    """By the bearer's key, or else by the dashboard's cookie."""
+    if key := await _key_of(request):
+        return key
+    raise unauthorized()
+
+
+def _with_small_body(request: Request) -> Request:
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        if received > MAX_JSON_BYTES:
+            raise Refusal(413, "too_large", "The request's body is too large.")
+        return message
+
+    return Request(request.scope, receive)
+
+
+class _KeyedRoute(APIRoute):
+    """FastAPI reads a declared body before it runs any dependency, so the check wraps it."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def checked(request: Request) -> Response:
+            request.state.key = await authenticate(request)
+            require(request, Scope.READ if request.method in READING else Scope.WRITE)
+            return await handler(_with_small_body(request) if self.body_field else request)
+
+        return checked
+
+
+def keyed_router(tag: str) -> APIRouter:
+    return APIRouter(
+        tags=[tag],
+        route_class=_KeyedRoute,
+        dependencies=[Depends(_bearer)],  # For the OpenAPI document.
+        responses=documented(401, 403, 404, 422, 503),
+    )
+
+
+def own_episode(request: Request, id: str) -> tuple[Episode, list[Job]]:
+    """Another client's episode is as absent as one that never was."""
+    database = service_of(request).database
+    # PostgreSQL cannot even compare text that holds a NUL.
+    if id.isalnum() and (found := episodes.find(database, client_of(request), id)):
+        return found
+    raise not_found("episode")
+
+
+OwnEpisode = Annotated[tuple[Episode, list[Job]], Depends(own_episode)]

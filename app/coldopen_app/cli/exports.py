@@ -1,0 +1,201 @@
+"""The commands that export chapters, stories, the text without promos, the arc and the report."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from coldopen.errors import BadInputError, ColdopenError
+from coldopen_app.cli import inputs
+
+if TYPE_CHECKING:
+    from coldopen.analysis import Analysis
+    from coldopen.audio.decode import Media
+    from coldopen.formats.transcript_writer import Format
+    from coldopen.settings import Settings
+    from coldopen.structure.catalogue.report import Entry
+    from coldopen_worker.pipeline.pipeline import Pipeline
+
+_EXCERPT_CHARACTERS = 70
+
+
+@click.command()
+@click.argument("episode", type=inputs.FILE)
+@click.option("-o", "--output", type=inputs.FILE, help="Also write this MP3, with ID3 chapters.")
+@inputs.transcript_option
+@inputs.speech_options
+def chapters(
+    episode: Path,
+    output: Path | None,
+    transcript: Path | None,
+    language: str | None,
+    model: str | None,
+) -> None:
+    """Print an episode's chapters as Podcasting 2.0 JSON."""
+    from coldopen.audio.export import copy_with_chapters
+    from coldopen.structure.chapters.outline import chapters_json, timed_chapters
+
+    if output:
+        inputs.check_output(output, [episode, transcript])
+        if output.suffix.lower() != ".mp3":
+            raise BadInputError("The copy with chapters is an MP3: give a name that ends in .mp3.")
+        media = _media(episode)
+    found = timed_chapters(_analysis(transcript or episode, language, *inputs.start(model)))
+    if output:
+        copy_with_chapters(episode, media, found, output)
+    click.echo(chapters_json(found).encode(), nl=False)
+
+
+@click.command()
+@click.argument("episode", type=inputs.FILE)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write each story into this folder, as EPISODE's name with .story-N.mp3.",
+)
+@inputs.transcript_option
+@inputs.speech_options
+def stories(
+    episode: Path,
+    output: Path | None,
+    transcript: Path | None,
+    language: str | None,
+    model: str | None,
+) -> None:
+    """List the stories that an episode tells."""
+    from coldopen.audio.export import export_clip
+    from coldopen.selection.select import clip_of
+    from coldopen.structure.stories import narrativity, story_spans
+
+    if output:
+        media = _media(episode)
+        output.mkdir(parents=True, exist_ok=True)
+    analysis = _analysis(transcript or episode, language, *inputs.start(model))
+    if output and analysis.timing == "none":
+        raise BadInputError("A transcript needs times to cut by: give JSON, WebVTT or SRT.")
+    spans = story_spans(analysis.sentences)
+    click.echo(f"Stories: {len(spans)}. Narrativity: {narrativity(analysis.sentences):.2f}.")
+    for number, span in enumerate(spans, 1):
+        click.echo(f"{number}. {_line(analysis, span)}")
+        if output:
+            file = output / f"{episode.stem}.story-{number}.mp3"
+            title = f"Story {number}: {media.title or episode.stem}"
+            export_clip(episode, media, clip_of(analysis, span, "story"), file, title)
+            click.echo(f"   {file}")
+
+
+@click.command()
+@click.argument("episode", type=inputs.FILE)
+@click.option("--format", type=click.Choice(["txt", "json", "vtt", "srt"]), default="txt")
+@inputs.speech_options
+def strip_promos(episode: Path, format: "Format", language: str | None, model: str | None) -> None:
+    """Print an episode's transcript without its ads and plugs."""
+    from coldopen.formats.transcript_writer import write_transcript
+    from coldopen.structure.stories import ad_spans, without_promos
+
+    analysis = _analysis(episode, language, *inputs.start(model))
+    if analysis.timing == "none" and format != "txt":
+        raise BadInputError("This text has no times, so it can only be written as txt.")
+    for span in ad_spans(analysis.sentences):
+        click.echo(f"Left out: {_line(analysis, span)}", err=True)
+    click.echo(write_transcript(without_promos(analysis), format).encode(), nl=False)
+
+
+@click.command()
+@click.argument("episode", type=inputs.FILE)
+@inputs.speech_options
+def arc(episode: Path, language: str | None, model: str | None) -> None:
+    """Print a plot of an episode's narrative arc, as SVG."""
+    from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
+    from coldopen.structure.arc.dictionary import load_dictionary
+    from coldopen.structure.arc.plot import arc_svg
+
+    settings, pipeline = inputs.start(model)
+    dictionary = load_dictionary(settings.arc_dictionary)
+    found = narrative_arc(_analysis(episode, language, settings, pipeline), dictionary)
+    if found is None:
+        raise BadInputError(f"An arc needs at least {MIN_WORDS} words of English outside promos.")
+    click.echo(arc_svg(found).encode(), nl=False)
+
+
+@click.command()
+@click.argument("shows", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--csv", type=inputs.FILE, help="Also write the table to this file.")
+@click.option("--chart", type=inputs.FILE, help="Also write a bar chart to this SVG file.")
+@inputs.speech_options
+def report(
+    shows: tuple[Path, ...],
+    csv: Path | None,
+    chart: Path | None,
+    language: str | None,
+    model: str | None,
+) -> None:
+    """Compare narrativity by show, feed category and topic.
+
+    Each of SHOWS is a folder of one show's episodes, as audio or transcripts, or an episode in such
+    a folder. The show's RSS feed, saved there too, gives its name and categories.
+    """
+    from coldopen.structure.arc.dictionary import load_dictionary
+    from coldopen.structure.catalogue.report import Entry, catalogue_report
+    from coldopen.structure.catalogue.report_formats import report_csv, report_svg, report_table
+    from coldopen_app.cli.show_folders import episodes_in
+
+    episodes = episodes_in(shows)
+    for output in filter(None, (csv, chart)):
+        inputs.check_output(output, [*episodes])
+    settings, pipeline = inputs.start(model)
+    failed = []
+
+    def entries() -> Iterator["Entry"]:
+        for path, show in episodes.items():
+            try:
+                analysis = _analysis(path, language, settings, pipeline)
+            except BadInputError as error:
+                failed.append(path)
+                click.echo(f"Error: {path}: {error}", err=True)
+            else:
+                yield Entry(show.name, show.categories, analysis)
+
+    found = catalogue_report(entries(), load_dictionary(settings.arc_dictionary))
+    click.echo(report_table(found), nl=False)
+    if csv:  # Without the byte order mark, Excel takes UTF-8 for its own code page.
+        csv.write_text(report_csv(found), "utf-8-sig", newline="")
+    if chart:
+        chart.write_text(report_svg(found), "utf-8")
+    if failed:
+        raise ColdopenError(f"The report lacks {len(failed)} of the {len(episodes)} files.")
+
+
+def _analysis(
+    episode: Path, language: str | None, settings: "Settings", pipeline: "Pipeline"
+) -> "Analysis":
+    from coldopen_app.cli.progress import bars
+
+    with bars() as progress:
+        options = inputs.options({"language": language})
+        analysis, _ = inputs.analyse(episode, options, settings, pipeline, progress)
+    for warning in analysis.warnings:
+        click.echo(f"Warning: {episode}: {warning}", err=True)
+    return analysis
+
+
+def _media(episode: Path) -> "Media":
+    from coldopen.audio.decode import probe
+
+    if inputs.is_transcript(episode):
+        raise BadInputError(
+            "--output needs the episode's audio; its transcript goes after --transcript."
+        )
+    return probe(episode)
+
+
+def _line(analysis: "Analysis", span: tuple[int, int]) -> str:
+    sentences = analysis.sentences[slice(*span)]
+    text = " ".join(sentence.text for sentence in sentences)
+    excerpt = text[:_EXCERPT_CHARACTERS] + "…" * (len(text) > _EXCERPT_CHARACTERS)
+    if analysis.timing == "none":
+        return excerpt
+    start, end = (divmod(int(time), 60) for time in (sentences[0].start, sentences[-1].end))
+    return "{}:{:02} to {}:{:02} {}".format(*start, *end, excerpt)

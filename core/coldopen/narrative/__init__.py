@@ -1,1 +1,0 @@
-"""Stories, advertisements and the narrative arc: pure functions of an analysis."""

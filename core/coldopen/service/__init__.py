@@ -1,0 +1,1 @@
+"""What the API and the workers share: the database, the queue, feeds and webhooks."""

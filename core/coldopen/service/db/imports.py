@@ -1,0 +1,182 @@
+"""Brings a feed's items on record, each once."""
+
+import hashlib
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from coldopen.formats.rss_reader import Feed, Item
+from coldopen.service.db import shows
+from coldopen.service.db.database import Database, Now, upsert
+from coldopen.service.db.episodes import INSERT_JOB, new_job
+from coldopen.service.db.rows import Episode, Priority, Show, Status, new_id, new_token
+from coldopen.service.db.searching import search_text
+from coldopen.service.db.tables import episodes, show_of, takedowns
+from coldopen.service.db.tables import shows as shows_table
+
+# More new items than this at once, or old ones, are an archive that the feed has opened.
+FRESH_AT_ONCE = 10
+FRESH_SECONDS = 14 * 86400
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    feed: Feed
+    conditions: dict[str, str]
+
+
+def _key(item: Item) -> str:
+    return hashlib.sha256(item.guid.encode()).hexdigest()[:32]
+
+
+def _known(transaction: sa.Connection, show_id: str | None) -> dict[str, Any]:
+    query = sa.select(*episodes.c["feed_key", "id", "title", "url", "digest", "published_at"])
+    rows = transaction.execute(query.where(episodes.c.show_id == show_id)) if show_id else ()
+    return {row.feed_key: row for row in rows}
+
+
+def _unknown(
+    transaction: sa.Connection, origin: str, known: dict[str, Any], feed: Feed
+) -> list[Item]:
+    """`known` is read first, so an episode that is deleted meanwhile is in one or the other."""
+    down = sa.select(takedowns.c.feed_key).where(takedowns.c.origin == origin)
+    seen = known.keys() | set(transaction.execute(down).scalars())
+    return [item for item in feed.items if _key(item) not in seen]
+
+
+def unknown(database: Database, client: str, url: str, feed: Feed) -> list[Item]:
+    """The items that an import would add."""
+    show = shows.find_by_url(database, client, url)
+    origin = show.origin if show else shows.address_of(client, url)
+    with database.begin() as transaction:
+        return _unknown(transaction, origin, _known(transaction, show.id if show else None), feed)
+
+
+def _facts(reading: Reading) -> dict[str, Any]:
+    feed = reading.feed
+    title = feed.title or "Untitled show"
+    return {
+        "title": title,
+        "search": search_text(title, feed.author),
+        "feed_language": feed.language,
+        "artwork_url": feed.artwork_url,
+        "link": feed.link,
+        "author": feed.author,
+        "category": next(iter(feed.categories), None),
+        "explicit": feed.explicit,
+        "conditions": reading.conditions,
+        "polled_at": Now(),
+        "poll_error": None,
+    }
+
+
+def follow(
+    database: Database,
+    client: str,
+    url: str,
+    reading: Reading,
+    choices: dict[str, Any],
+    newest: int | None,
+    first_poll_in: float,
+) -> tuple[Show, int] | None:
+    """A new show, with all its items as back-fill, and their number. None if it is not new."""
+    address = shows.address_of(client, url)
+    values = {
+        "id": new_id(),
+        "client": client,
+        "created_at": time.time(),
+        "token": new_token(),
+        "feed_url": url,
+        "address": address,
+        "origin": address,
+        "poll_due_at": Now() + first_poll_in,
+    }
+    with database.begin() as transaction:
+        insert = upsert(transaction, shows_table).values(values | choices | _facts(reading))
+        row = transaction.execute(insert.on_conflict_do_nothing().returning(shows_table)).first()
+        if row is None:
+            return None
+        show = show_of(row)
+        items = _unknown(transaction, show.origin, {}, reading.feed)
+        _add(transaction, show, items, fresh=(), newest=newest)
+        return show, len(items)
+
+
+def update(database: Database, show: Show, reading: Reading) -> tuple[Show, int]:
+    """Adds what is new, and follows changes of titles and of addresses not yet downloaded."""
+    with database.begin() as transaction:
+        earlier_title = shows.write(transaction, show.id).title
+        show = shows.write(transaction, show.id, **_facts(reading))
+        known = _known(transaction, show.id)
+        items = _unknown(transaction, show.origin, known, reading.feed)
+        latest = max((row.published_at or 0 for row in known.values()), default=0)
+        since = min(latest, time.time() - FRESH_SECONDS)
+        fresh = [item for item in items if (item.published_at or since) >= since]
+        _add(transaction, show, items, fresh[:FRESH_AT_ONCE], newest=None)
+        if changes := [*_changes(show, known, reading.feed, show.title != earlier_title)]:
+            change = episodes.update().where(episodes.c.id == sa.bindparam("which"))
+            transaction.execute(change, changes)
+        return show, len(items)
+
+
+def _changes(
+    show: Show, known: dict[str, Any], feed: Feed, renamed: bool
+) -> Iterator[dict[str, Any]]:
+    listed = {_key(item): item for item in feed.items}
+    for key, row in known.items():
+        item = listed.get(
+            key, row
+        )  # One that has left the feed is still found by the show's title.
+        url = row.url if row.digest else item.url
+        if renamed or (item.title, url) != (row.title, row.url):
+            yield {"which": row.id, "url": url, **_names(show, item.title)}
+
+
+def _names(show: Show, title: str | None) -> dict[str, Any]:
+    return {"title": title, "search": search_text(title, show.title)}
+
+
+def _add(
+    transaction: sa.Connection,
+    show: Show,
+    items: Sequence[Item],
+    fresh: Sequence[Item],
+    newest: int | None,
+) -> None:
+    if not items:
+        return
+    # Lists start with the highest id and the queue with the lowest; both want the newest first.
+    ids, job_ids = (sorted((new_id() for _ in items), reverse=down) for down in (True, False))
+    added = [
+        Episode(
+            id=id,
+            client=show.client,
+            created_at=time.time(),
+            language=show.language or show.feed_language,
+            url=item.url,
+            webhook_url=show.webhook_url,
+            show_id=show.id,
+            guid=item.guid,
+            feed_key=_key(item),
+            published_at=item.published_at,
+            artwork_url=item.artwork_url or show.artwork_url,
+            transcript_url=item.transcript_url,
+            duration=item.seconds,
+            **_names(show, item.title),
+        )
+        for id, item in zip(ids, items, strict=True)
+    ]
+    urgent = {item.guid for item in fresh}
+    rows = []
+    for place, (id, episode) in enumerate(zip(job_ids, added, strict=True)):
+        priority = Priority.NORMAL if episode.guid in urgent else Priority.BACKLOG
+        left_out = newest is not None and place >= newest
+        state = {"status": Status.CANCELLED if left_out else Status.QUEUED, "held": left_out}
+        job = new_job(episode, show.options(episode.title), priority, main=True)
+        rows.append(job | state | {"id": id})
+    transaction.execute(episodes.insert(), [*map(asdict, added)])
+    transaction.execute(INSERT_JOB, rows)
+    shows.settle(transaction, show)

@@ -1,0 +1,286 @@
+"""A job's life. Every change of status is here, as one conditional UPDATE.
+
+    queued  -> running            claim, which raises the attempt number and starts a lease
+    running -> queued             hand_back, strike, or a lease that ran out
+    running -> done, failed       finish, fail, or one strike or lost worker too many
+    queued, running -> cancelled  cancel, cancel_backlog
+    failed, cancelled -> queued   retry, retry_failed, resume_backlog
+
+A worker's writes hold only while the job is running under the worker's attempt number. So however
+late a worker wakes, a job ends once.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
+
+from coldopen.errors import SourceGoneError
+from coldopen.progress import Stage
+from coldopen.service.db import fair_queue, stats, webhook_outbox
+from coldopen.service.db.database import Database, Now
+from coldopen.service.db.rows import ABANDONED, UNFINISHED, Episode, Job, Priority, Status
+from coldopen.service.db.tables import episode_of, episodes, job_of, jobs, show_of, shows
+
+MAX_LOSSES = 10  # Even an episode that brings down whole machines must end.
+
+_others = jobs.alias("others")
+_RUNNABLE = sa.and_(
+    fair_queue.DUE,
+    jobs.c.audio_key.not_in(
+        sa.select(_others.c.audio_key).where(_others.c.status == Status.RUNNING)
+    ),
+)
+_AT_REST = {"stage": None, "progress": 0}
+_NO_ERROR = {"error_code": None, "error": None}
+_AFRESH = {"strikes": 0, "losses": 0, "queued_at": Now(), "finished_at": None, **_NO_ERROR}
+
+
+def _held(job: Job) -> sa.ColumnElement[bool]:
+    return sa.and_(
+        jobs.c.id == job.id, jobs.c.status == Status.RUNNING, jobs.c.attempt == job.attempt
+    )
+
+
+def _change(transaction: sa.Connection, which: sa.ColumnElement[bool], **values: Any) -> list[Job]:
+    rows = transaction.execute(jobs.update().where(which).values(values).returning(jobs))
+    return [job_of(row) for row in rows]
+
+
+def _requeue(
+    transaction: sa.Connection, which: sa.ColumnElement[bool], wait: float, **values: Any
+) -> list[Job]:
+    return _change(
+        transaction, which, status=Status.QUEUED, due_at=Now() + wait, **_AT_REST, **values
+    )
+
+
+def _end(transaction: sa.Connection, which: sa.ColumnElement[bool], **values: Any) -> list[Job]:
+    """Ends jobs, and in the same transaction counts them and notes their webhooks."""
+    ended = _change(transaction, which, finished_at=Now(), stage=None, held=False, **values)
+    for job in ended:
+        use_source(transaction, job.episode_id)
+        webhook_outbox.announce(transaction, job)
+    for job in ended:
+        stats.count_job(transaction, job)
+    return ended
+
+
+def read_episode(transaction: sa.Connection, episode_id: str) -> Episode:
+    return episode_of(
+        transaction.execute(episodes.select().where(episodes.c.id == episode_id)).one()
+    )
+
+
+def use_source(transaction: sa.Connection, episode_id: str) -> bool:
+    """Restarts the audio's retention period. False if the audio has already been removed."""
+    kept = episodes.c.source_used_at.is_not(None)
+    change = (
+        episodes.update()
+        .where(episodes.c.id == episode_id, kept | episodes.c.digest.is_(None))
+        .values(source_used_at=sa.case((kept, Now())))
+    )
+    return transaction.execute(change).rowcount > 0
+
+
+def next_up(database: Database, limit: int, *which: sa.ColumnElement[bool]) -> list[Job]:
+    query = jobs.select().where(_RUNNABLE, *which).order_by(*fair_queue.ORDER).limit(limit)
+    with database.begin() as transaction:
+        return [job_of(row) for row in transaction.execute(query)]
+
+
+def count_waiting(database: Database, client: str, priority: Priority) -> int:
+    query = sa.select(sa.func.count()).where(
+        jobs.c.status == Status.QUEUED, jobs.c.priority == priority, jobs.c.client == client
+    )
+    if priority is Priority.BACKLOG:  # A show's back-fill is as long as its feed.
+        query = query.where(jobs.c.show_id.is_(None))
+    with database.begin() as transaction:
+        return transaction.execute(query).scalar_one()
+
+
+def claim(database: Database, job_id: str, lease: float) -> tuple[Job, Episode] | None:
+    try:
+        with database.begin() as transaction:
+            claimed = _change(
+                transaction,
+                (jobs.c.id == job_id) & _RUNNABLE,
+                status=Status.RUNNING,
+                attempt=jobs.c.attempt + 1,
+                due_at=Now() + lease,
+                **_NO_ERROR,
+            )
+            if not claimed:
+                return None
+            job = claimed[0]
+            episode = read_episode(transaction, job.episode_id)
+            if job.show_id and (job.main or job.remake):
+                # The show's settings may have changed in the days that a back-fill waits.
+                row = transaction.execute(shows.select().where(shows.c.id == job.show_id)).one()
+                options = show_of(row).options(episode.title).model_dump(mode="json")
+                [job] = _change(transaction, jobs.c.id == job.id, options=options)
+            return job, episode
+    except IntegrityError:  # Another worker took the same audio in the same instant.
+        return None
+
+
+def renew(database: Database, job: Job, lease: float, stage: Stage | None, progress: float) -> bool:
+    """False when the job is no longer this attempt's."""
+    with database.begin() as transaction:
+        return bool(
+            _change(transaction, _held(job), due_at=Now() + lease, stage=stage, progress=progress)
+        )
+
+
+def note_download(database: Database, job: Job, episode: Episode, digest: str) -> Episode | None:
+    """Fixes the episode's audio for good. None when the job cannot go on now."""
+    episode = replace(episode, digest=digest)
+
+    def note(transaction: sa.Connection) -> None:
+        _change(transaction, jobs.c.episode_id == episode.id, audio_key=episode.audio_key)
+        change = episodes.update().values(digest=digest, source_used_at=Now())
+        transaction.execute(change.where(episodes.c.id == episode.id))
+
+    try:
+        with database.begin() as transaction:
+            if not _change(transaction, _held(job), strikes=0):
+                return None
+            note(transaction)
+            return episode
+    except IntegrityError:  # The same audio is being transcribed, so wait for that.
+        with database.begin() as transaction:
+            if _requeue(transaction, _held(job), 0, strikes=0):
+                note(transaction)
+        return None
+
+
+def twin_of(database: Database, episode: Episode) -> str | None:
+    """The id of the episode with the same audio whose transcription is likeliest to be whole."""
+    query = (
+        sa.select(jobs.c.episode_id)
+        .where(jobs.c.audio_key == episode.audio_key, jobs.c.episode_id != episode.id)
+        .where(jobs.c.attempt > 0)
+        .order_by(sa.desc(jobs.c.status == Status.DONE), jobs.c.due_at.desc())
+        .limit(1)
+    )
+    with database.begin() as transaction:
+        return transaction.execute(query).scalar()
+
+
+def finish(
+    database: Database, job: Job, result: dict[str, Any], audio_seconds: float, duration: float
+) -> bool:
+    """`audio_seconds` of the episode's `duration` were transcribed."""
+    with database.begin() as transaction:
+        if job.remake and _change(transaction, _held(job), main=True):
+            replaced = (jobs.c.episode_id == job.episode_id) & (jobs.c.id != job.id)
+            _change(transaction, replaced, main=False)
+        if not _end(transaction, _held(job), status=Status.DONE, progress=1, result=result):
+            return False
+        if job.main or job.remake:
+            doubted = episodes.c.edit_id.is_(None) if result["review"] else False
+            change = episodes.update().values(duration=duration, needs_review=doubted)
+            transaction.execute(change.where(episodes.c.id == job.episode_id))
+        stats.count_work(transaction, result["timings"], audio_seconds if job.main else 0)
+        return True
+
+
+def fail(database: Database, job: Job, code: str, error: str) -> bool:
+    with database.begin() as transaction:
+        return bool(
+            _end(transaction, _held(job), status=Status.FAILED, error_code=code, error=error)
+        )
+
+
+def hand_back(
+    database: Database, job: Job, wait: float = 0, code: str | None = None, error: str | None = None
+) -> bool:
+    """Queues the job again through no fault of its own, however often."""
+    with database.begin() as transaction:
+        return bool(_requeue(transaction, _held(job), wait, error_code=code, error=error))
+
+
+def strike(database: Database, job: Job, wait: float, code: str, error: str) -> bool:
+    """Queues the job again after a failure that may be its own."""
+    values = {"strikes": jobs.c.strikes + 1, "error_code": code, "error": error}
+    with database.begin() as transaction:
+        return bool(_requeue(transaction, _held(job), wait, **values))
+
+
+def expire_leases(database: Database) -> list[Job]:
+    """Takes jobs away from workers that have gone silent."""
+    overdue = (jobs.c.status == Status.RUNNING) & (jobs.c.due_at < Now())
+    with database.begin() as transaction:
+        if not transaction.execute(sa.select(jobs.c.id).where(overdue)).first():
+            return []
+        return _end(
+            transaction,
+            overdue & (jobs.c.losses >= MAX_LOSSES - 1),
+            status=Status.FAILED,
+            error_code="worker_lost",
+            error=f"{MAX_LOSSES} workers died while they worked on this episode.",
+        ) + _requeue(transaction, overdue, 0, losses=jobs.c.losses + 1)
+
+
+def pardon(database: Database, job: Job) -> None:
+    """A worker that finds its job gone did not die of it; most likely the database was away."""
+    with database.begin() as transaction:
+        counted = (jobs.c.id == job.id) & (jobs.c.losses > job.losses)
+        _change(transaction, counted, losses=jobs.c.losses - 1)
+
+
+def cancel(database: Database, episode_id: str) -> bool:
+    which = (jobs.c.episode_id == episode_id) & jobs.c.status.in_(UNFINISHED)
+    with database.begin() as transaction:
+        return bool(_end(transaction, which, status=Status.CANCELLED, **_NO_ERROR))
+
+
+def retry(database: Database, episode_id: str) -> bool:
+    which = (jobs.c.episode_id == episode_id) & jobs.c.status.in_(ABANDONED)
+    with database.begin() as transaction:
+        if not _requeue(transaction, which, 0, held=fair_queue.HELD, **_AFRESH):
+            return False
+        if not use_source(transaction, episode_id):
+            raise SourceGoneError
+        return True
+
+
+def _revive(transaction: sa.Connection, *which: sa.ColumnElement[bool], **values: Any) -> int:
+    """`retry` for any number of jobs. Those whose audio is gone stay as they are."""
+    gone = episodes.c.digest.is_not(None) & episodes.c.source_used_at.is_(None)
+    lacking = sa.exists().where(episodes.c.id == jobs.c.episode_id, gone)
+    change = jobs.update().where(*which, ~lacking)
+    values |= {
+        "status": Status.QUEUED,
+        "due_at": Now(),
+        "held": fair_queue.HELD,
+        **_AT_REST,
+        **_AFRESH,
+    }
+    return transaction.execute(change.values(values)).rowcount
+
+
+def retry_failed(database: Database, client: str, cause: str | None, show_id: str | None) -> int:
+    """They return as backlog, so that thousands of them keep no new episode waiting."""
+    which = [jobs.c.client == client, *([jobs.c.show_id == show_id] if show_id else [])]
+    failed = [jobs.c.status == Status.FAILED, jobs.c.main == sa.true()]
+    if cause:
+        failed.append(jobs.c.error_code == cause)
+    with database.begin() as transaction:
+        if retried := _revive(transaction, *which, *failed, priority=Priority.BACKLOG):
+            fair_queue.line_up(transaction, *which)
+        return retried
+
+
+def cancel_backlog(transaction: sa.Connection, which: sa.ColumnElement[bool]) -> None:
+    """No webhooks are sent: the client would get thousands, all for one request of its own."""
+    change = jobs.update().where(which, fair_queue.BACKLOG, jobs.c.status.in_(UNFINISHED))
+    values = {"status": Status.CANCELLED, "held": True, "finished_at": Now()}
+    cancelled = transaction.execute(change.values(**values, **_AT_REST, **_NO_ERROR)).rowcount
+    stats.count_cancelled(transaction, cancelled)
+
+
+def resume_backlog(transaction: sa.Connection, which: sa.ColumnElement[bool]) -> int:
+    """Undoes `cancel_backlog`. An episode that was cancelled by itself stays so."""
+    return _revive(transaction, which, jobs.c.status == Status.CANCELLED, jobs.c.held == sa.true())

@@ -1,0 +1,166 @@
+"""What the record holds, as values."""
+
+import hashlib
+import secrets
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, ClassVar, TypeAlias
+
+from coldopen.options import Options, Style
+from coldopen.progress import Stage
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (Status.QUEUED, Status.RUNNING)
+ABANDONED = (Status.FAILED, Status.CANCELLED)
+
+
+class Priority(StrEnum):
+    """Most urgent first."""
+
+    HIGH = "high"
+    NORMAL = "normal"
+    BACKLOG = "backlog"
+
+
+def new_id() -> str:
+    """Ids sort by time, so they order the queue and serve as cursors."""
+    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
+
+
+def new_token() -> str:
+    """The secret in a public address."""
+    return secrets.token_hex(16)
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    id: str
+    client: str
+    created_at: float
+    feed_url: str
+    address: str  # Equal for all spellings of one client's feed address.
+    origin: str  # The first `address`, which stays when the feed moves.
+    token: str  # The secret in the preview feed's address.
+    # From the feed
+    title: str
+    search: str
+    feed_language: str | None
+    artwork_url: str | None
+    link: str | None
+    author: str | None
+    category: str | None
+    explicit: bool
+    # From the client
+    seconds: float
+    style: Style
+    language: str | None
+    blocked_phrases: tuple[str, ...]
+    webhook_url: str | None
+    opted_out: bool
+    paused: bool
+    # Polling
+    conditions: dict[str, str]  # The headers that make the next request conditional.
+    polled_at: float | None
+    poll_error: str | None
+    poll_due_at: float
+
+    def options(self, title: str | None) -> Options:
+        language = self.language or self.feed_language
+        return Options(seconds=self.seconds, style=self.style, language=language, title=title)
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    id: str
+    client: str
+    created_at: float
+    external_id: str | None = None
+    title: str | None = None
+    language: str | None = None
+    filename: str | None = None
+    url: str | None = None
+    webhook_url: str | None = None
+    has_transcript: bool = False  # The client gave one.
+    digest: str | None = None  # The audio's SHA-256, once it is stored.
+    source_used_at: float | None = None  # None while no audio is stored.
+    idempotency_key: str | None = None
+    fingerprint: str | None = None  # Of the request that carried that key.
+    show_id: str | None = None
+    guid: str | None = None
+    feed_key: str | None = None  # A hash of the GUID, which may be too long to index.
+    published_at: float | None = None
+    artwork_url: str | None = None
+    transcript_url: str | None = None
+    duration: float | None = None  # As the feed states it, until it is measured.
+    search: str = ""
+    needs_review: bool = False
+    edit_id: str | None = None  # The edit that is published in place of the main job's trailer.
+    earlier_edits: list[str | None] | None = None  # What `edit_id` was before, the latest last.
+
+    @property
+    def source_gone(self) -> bool:
+        return self.digest is not None and self.source_used_at is None
+
+    @property
+    def audio_key(self) -> str:
+        """Equal for episodes that can share one transcription.
+
+        Clients share nothing: a quick answer would tell one what another has uploaded.
+        """
+        if self.digest is None or self.has_transcript:
+            return self.id
+        return hashlib.sha256(f"{self.digest} {self.language} {self.client}".encode()).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """The making of one trailer."""
+
+    id: str
+    episode_id: str
+    client: str
+    main: bool  # The episode's status and trailer are this job's.
+    remake: bool  # It becomes the main job when it is done.
+    show_id: str | None
+    options: Options
+    priority: Priority
+    turn: int  # Its round of the backlog, in each of which every show has one job.
+    held: bool  # By its show: from starting if it is queued, for resuming if it is cancelled.
+    audio_key: str
+    token: str  # The secret in the trailer's public address.
+    status: Status
+    stage: Stage | None
+    progress: float
+    attempt: int  # Counts claims. A worker may write only while its number is the current one.
+    strikes: int  # Crashes and failed downloads.
+    losses: int  # Workers that went silent.
+    error_code: str | None  # While the job is queued, this and `error` tell why it waits.
+    error: str | None
+    result: dict[str, Any] | None
+    due_at: float  # Queued: not before this. Running: the lease ends then.
+    queued_at: float
+    finished_at: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A trailer of the sentences that a person chose."""
+
+    id: str
+    episode_id: str
+    token: str
+    result: dict[str, Any]
+    attempt: ClassVar[int] = 0
+
+
+# Either has an address and a folder of its own, whose files never change.
+Rendition: TypeAlias = Job | Edit

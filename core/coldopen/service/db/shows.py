@@ -1,0 +1,226 @@
+"""Finding, steering and removing shows."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
+
+from coldopen.errors import ConflictError
+from coldopen.service.db import fair_queue, pending_deletes, queue
+from coldopen.service.db.database import Database, Now, upsert
+from coldopen.service.db.episodes import INSERT_JOB, new_job
+from coldopen.service.db.rows import UNFINISHED, Job, Priority, Show, Status
+from coldopen.service.db.searching import matching
+from coldopen.service.db.tables import episode_of, episodes, jobs, show_of, shows, takedowns
+from coldopen.service.episode_files import episode_folder
+
+Backfill = Literal["running", "paused", "cancelled", "done"]
+
+NEIGHBOURS_EACH_WAY = 6  # Sponsors change within months, so only nearby episodes are compared.
+
+
+def address_of(client: str, feed_url: str) -> str:
+    """The scheme, the host's case and a last slash make no other feed."""
+    host, path = re.split(r"(?=[/?]|$)", feed_url.partition("://")[2], maxsplit=1)
+    return hashlib.sha256(f"{host.lower()}{path.rstrip('/')} {client}".encode()).hexdigest()
+
+
+def jobs_of(show: Show) -> sa.ColumnElement[bool]:
+    return (jobs.c.show_id == show.id) & (jobs.c.client == show.client)
+
+
+def _matching(database: Database, *which: sa.ColumnElement[bool], limit: int = 1) -> list[Show]:
+    query = shows.select().where(*which).order_by(shows.c.id.desc()).limit(limit)
+    with database.begin() as transaction:
+        return [show_of(row) for row in transaction.execute(query)]
+
+
+def find(database: Database, client: str, show_id: str | None) -> Show | None:
+    found = show_id and _matching(database, shows.c.id == show_id, shows.c.client == client)
+    return found[0] if found else None
+
+
+def find_by_url(database: Database, client: str, feed_url: str) -> Show | None:
+    return next(iter(_matching(database, shows.c.address == address_of(client, feed_url))), None)
+
+
+def page(
+    database: Database, client: str, words: str | None, limit: int, before: str | None
+) -> list[Show]:
+    which = [*matching(shows.c.search, words), *([shows.c.id < before] if before else [])]
+    return _matching(database, shows.c.client == client, *which, limit=limit)
+
+
+def back_filling(database: Database, client: str, limit: int) -> list[Show]:
+    own = (jobs.c.show_id == shows.c.id, jobs.c.client == shows.c.client)
+    busy = sa.exists().where(*own, jobs.c.status.in_(UNFINISHED), fair_queue.BACKLOG)
+    return _matching(database, shows.c.client == client, ~shows.c.opted_out, busy, limit=limit)
+
+
+def has_work(database: Database, show: Show) -> bool:
+    busy = sa.exists().where(jobs_of(show), jobs.c.status.in_(UNFINISHED), ~jobs.c.held)
+    with database.begin() as transaction:
+        return transaction.execute(sa.select(busy)).scalar_one()
+
+
+@dataclass(slots=True)
+class Standing:
+    episodes: dict[Status, int] = field(default_factory=lambda: dict.fromkeys(Status, 0))
+    backfill: Backfill = "done"
+
+
+def standings(database: Database, wanted: Sequence[Show]) -> list[Standing]:
+    count = sa.func.count()
+    query = (
+        sa.select(jobs.c.show_id, jobs.c.status, count.filter(jobs.c.main))
+        .add_columns(count.filter(fair_queue.BACKLOG), count.filter(jobs.c.held))
+        .where(jobs.c.show_id.in_([show.id for show in wanted]))
+        .group_by(jobs.c.show_id, jobs.c.client, jobs.c.status)
+    )
+    found = {show.id: Standing() for show in wanted}
+    with database.begin() as transaction:
+        for show_id, status, main, backlog, held in transaction.execute(query):
+            standing = found[show_id]
+            standing.episodes[status] = main
+            if status in UNFINISHED and backlog:
+                standing.backfill = "running"
+            elif status == Status.CANCELLED and held and standing.backfill == "done":
+                standing.backfill = "cancelled"
+    for show in wanted:
+        if show.paused or (show.opted_out and found[show.id].backfill == "running"):
+            found[show.id].backfill = "paused"
+    return [found[show.id] for show in wanted]
+
+
+def write(transaction: sa.Connection, show_id: str, **values: Any) -> Show:
+    """This also locks the show, so that changes to its jobs happen one after the other."""
+    change = shows.update().where(shows.c.id == show_id).values({"id": shows.c.id} | values)
+    if not (row := transaction.execute(change.returning(shows)).first()):
+        raise ConflictError("The show has been deleted.")
+    return show_of(row)
+
+
+def settle(transaction: sa.Connection, show: Show) -> None:
+    """Holds or frees the show's jobs, as its settings say, and gives them their turns."""
+    unfinished = jobs.update().where(jobs_of(show), jobs.c.status.in_(UNFINISHED))
+    transaction.execute(
+        unfinished.where(jobs.c.held != fair_queue.HELD).values(held=fair_queue.HELD)
+    )
+    fair_queue.line_up(transaction, jobs_of(show))
+
+
+def change(database: Database, show: Show, **values: Any) -> Show:
+    if values.get("feed_url", show.feed_url) != show.feed_url:
+        address = address_of(show.client, values["feed_url"])
+        values |= {"address": address, "conditions": {}, "poll_due_at": Now()}
+    try:
+        with database.begin() as transaction:
+            changed = write(transaction, show.id, **values)
+            if values.keys() & {"paused", "opted_out"}:
+                settle(transaction, changed)
+            if changed.webhook_url != show.webhook_url:
+                own = episodes.update().where(episodes.c.show_id == show.id)
+                transaction.execute(own.values(webhook_url=changed.webhook_url))
+            return changed
+    except IntegrityError:
+        raise ConflictError("You already follow that feed, as another show.") from None
+
+
+def cancel(database: Database, show: Show) -> Show:
+    with database.begin() as transaction:
+        show = write(transaction, show.id, paused=False)
+        queue.cancel_backlog(transaction, jobs_of(show))
+        return show
+
+
+def resume(database: Database, show: Show) -> Show:
+    with database.begin() as transaction:
+        show = write(transaction, show.id, paused=False)
+        queue.resume_backlog(transaction, jobs_of(show))
+        settle(transaction, show)
+        return show
+
+
+def widen(database: Database, show: Show, newest: int) -> None:
+    """Takes up those of the newest episodes that a back-fill has left out."""
+    own = sa.select(episodes.c.id).where(episodes.c.show_id == show.id)
+    latest = own.order_by(episodes.c.published_at.desc().nulls_last(), episodes.c.id.desc())
+    with database.begin() as transaction:
+        show = write(transaction, show.id)
+        queue.resume_backlog(
+            transaction, jobs_of(show) & jobs.c.episode_id.in_(latest.limit(newest))
+        )
+        settle(transaction, show)
+
+
+def remake(database: Database, show: Show) -> int:
+    """Queues a new trailer for each finished episode that still has its audio."""
+    remakes = jobs_of(show) & jobs.c.remake
+    finished = (
+        sa.select(episodes)
+        .join_from(jobs, episodes)
+        .where(jobs_of(show), jobs.c.status == Status.DONE, jobs.c.main == sa.true())
+        .where(episodes.c.source_used_at.is_not(None))
+    )
+    with database.begin() as transaction:
+        show = write(transaction, show.id)
+        # Cancelled ones are taken up, or resuming the back-fill would make them a second time.
+        resumed = queue.resume_backlog(transaction, remakes)
+        coming = sa.select(jobs.c.episode_id).where(remakes, jobs.c.status.in_(UNFINISHED))
+        under_way = set(transaction.execute(coming).scalars())
+        rows = [
+            new_job(episode, show.options(episode.title), Priority.BACKLOG, main=False)
+            for episode in map(episode_of, transaction.execute(finished))
+            if episode.id not in under_way
+        ]
+        if rows:
+            transaction.execute(INSERT_JOB.values(remake=True), rows)
+        settle(transaction, show)
+        return resumed + len(rows)
+
+
+def delete(database: Database, show: Show) -> None:
+    with database.begin() as transaction:
+        show = write(transaction, show.id)
+        # If the feed has moved, it will be followed again under its present address.
+        down = sa.select(sa.literal(show.address), takedowns.c.feed_key)
+        carry = upsert(transaction, takedowns).from_select(
+            takedowns.c.keys(), down.where(takedowns.c.origin == show.origin)
+        )
+        transaction.execute(carry.on_conflict_do_nothing())
+        removal = jobs.delete().where(jobs_of(show)).returning(jobs.c.episode_id, jobs.c.attempt)
+        started = {episode_id for episode_id, attempt in transaction.execute(removal) if attempt}
+        transaction.execute(episodes.delete().where(episodes.c.show_id == show.id))
+        transaction.execute(shows.delete().where(shows.c.id == show.id))
+        pending_deletes.add_all(transaction, map(episode_folder, started))
+
+
+def neighbours(database: Database, job: Job) -> list[str]:
+    """The ids of the finished episodes that the job's show published around the same time."""
+    id = jobs.c.episode_id
+    finished = (
+        sa.select(id)
+        .where(jobs.c.show_id == job.show_id, jobs.c.client == job.client)
+        .where(jobs.c.status == Status.DONE, jobs.c.main == sa.true())
+        .limit(NEIGHBOURS_EACH_WAY)
+    )
+    earlier = finished.where(id < job.episode_id).order_by(id.desc())
+    later = finished.where(id > job.episode_id).order_by(id)
+    with database.begin() as transaction:
+        return [*transaction.execute(earlier).scalars(), *transaction.execute(later).scalars()]
+
+
+def take_due(database: Database, limit: int, interval: float) -> list[Show]:
+    """Shows whose feed is to be read now. Each is due again after `interval` seconds."""
+    due = (shows.c.poll_due_at <= Now(), ~shows.c.opted_out)
+    oldest = sa.select(shows.c.id).where(*due).order_by(shows.c.poll_due_at).limit(limit)
+    with database.begin() as transaction:
+        if not (ids := transaction.execute(oldest).scalars().all()):
+            return []
+        taking = shows.update().where(shows.c.id.in_(ids), *due)
+        rows = transaction.execute(taking.values(poll_due_at=Now() + interval).returning(shows))
+        return [show_of(row) for row in rows]

@@ -1,0 +1,134 @@
+"""Figures about the whole service: counters, the queue and the workers."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import repeat
+
+import sqlalchemy as sa
+
+from coldopen.service.db.database import Database, Now, upsert
+from coldopen.service.db.rows import Job, Priority, Status
+from coldopen.service.db.tables import deliveries, history, jobs, totals, workers
+
+HISTORY_HOURS = 168
+
+
+@dataclass(frozen=True, slots=True)
+class Worker:
+    name: str
+    device: str
+    heartbeat_age: float
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    counters: dict[str, dict[str, float]]  # By name, then by label.
+    waiting: dict[Priority, int]
+    oldest_wait: dict[Priority, float]
+    running: int
+    workers: list[Worker]
+    pending_webhooks: int
+
+
+def _add(transaction: sa.Connection, name: str, label: str, amount: float) -> None:
+    insert = upsert(transaction, totals).values(name=name, label=label, value=amount)
+    transaction.execute(
+        insert.on_conflict_do_update(
+            index_elements=["name", "label"], set_={"value": totals.c.value + amount}
+        )
+    )
+
+
+def _minute(transaction: sa.Connection) -> int:
+    return int(transaction.execute(sa.select(Now())).scalar_one() // 60)
+
+
+def _add_to_history(transaction: sa.Connection, **amounts: float) -> None:
+    minute = _minute(transaction)
+    sums = {name: history.c[name] + amount for name, amount in amounts.items()}
+    insert = upsert(transaction, history).values(minute=minute, **amounts)
+    transaction.execute(insert.on_conflict_do_update(index_elements=["minute"], set_=sums))
+    transaction.execute(history.delete().where(history.c.minute < minute - HISTORY_HOURS * 60))
+
+
+def count_cancelled(transaction: sa.Connection, count: int) -> None:
+    _add(transaction, "ended", Status.CANCELLED, count)
+
+
+def count_job(transaction: sa.Connection, job: Job) -> None:
+    _add(transaction, "ended", job.status, 1)
+    if job.error_code:
+        _add(transaction, "failures", job.error_code, 1)
+    if job.status in (Status.DONE, Status.FAILED):
+        _add_to_history(transaction, **{job.status.value: 1})
+
+
+def count_work(transaction: sa.Connection, timings: dict[str, float], audio_seconds: float) -> None:
+    _add(transaction, "audio_seconds", "", audio_seconds)
+    for stage, seconds in timings.items():
+        _add(transaction, "stage_seconds", stage, seconds)
+        _add(transaction, "stage_runs", stage, 1)
+    _add_to_history(transaction, audio_seconds=audio_seconds, **timings)
+
+
+def series(database: Database, steps: int, step_minutes: int) -> dict[int, dict[str, float]]:
+    """The history's sums for each of the latest steps, by the time at which the step starts."""
+    names = [column.name for column in history.c if column is not history.c.minute]
+    step = (history.c.minute // step_minutes).label("step")
+    query = sa.select(step, *(sa.func.sum(history.c[name]) for name in names)).group_by("step")
+    with database.begin() as transaction:
+        first = _minute(transaction) // step_minutes - steps + 1
+        rows = transaction.execute(query.where(history.c.minute >= first * step_minutes))
+        found = {number: sums for number, *sums in rows}
+    return {
+        number * step_minutes * 60: dict(zip(names, found.get(number, repeat(0.0)), strict=False))
+        for number in range(first, first + steps)
+    }
+
+
+def note_worker(database: Database, name: str, device: str, lease: float) -> None:
+    """Notes that this worker is alive, and forgets those that are not."""
+    values = {"device": device, "seen_at": Now()}
+    with database.begin() as transaction:
+        insert = upsert(transaction, workers).values(name=name, **values)
+        transaction.execute(insert.on_conflict_do_update(index_elements=["name"], set_=values))
+    with database.begin() as transaction:
+        transaction.execute(workers.delete().where(workers.c.seen_at < Now() - lease))
+
+
+def has_worker(database: Database, prefix: str, lease: float) -> bool:
+    query = workers.select().where(
+        workers.c.name.startswith(prefix, autoescape=True), workers.c.seen_at >= Now() - lease
+    )
+    with database.begin() as transaction:
+        return transaction.execute(query).first() is not None
+
+
+def snapshot(database: Database, lease: float) -> Snapshot:
+    count = sa.func.count()
+    in_line = (
+        sa.select(jobs.c.priority, count, Now() - sa.func.min(jobs.c.queued_at))
+        .where(jobs.c.status == Status.QUEUED, jobs.c.held == sa.false())
+        .group_by(jobs.c.priority)
+    )
+    alive = (
+        sa.select(workers.c.name, workers.c.device, Now() - workers.c.seen_at)
+        .where(workers.c.seen_at >= Now() - lease)
+        .order_by(workers.c.name)
+    )
+    running = sa.select(count).where(jobs.c.status == Status.RUNNING)
+    counters: dict[str, dict[str, float]] = defaultdict(dict)
+    with database.begin() as transaction:
+        for name, label, value in transaction.execute(totals.select()):
+            counters[name][label] = value
+        lines = transaction.execute(in_line).all()
+        return Snapshot(
+            counters,
+            waiting={priority: waiting for priority, waiting, _ in lines},
+            oldest_wait={priority: age for priority, _, age in lines},
+            running=transaction.execute(running).scalar_one(),
+            workers=[Worker(*row) for row in transaction.execute(alive)],
+            pending_webhooks=transaction.execute(
+                sa.select(count).select_from(deliveries)
+            ).scalar_one(),
+        )

@@ -1,0 +1,1 @@
+"""Following a show's feed, and writing its preview feed."""

@@ -1,0 +1,36 @@
+"""What a client may ask of a show, the same on the command line and over HTTP."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool
+
+from coldopen.limits import (
+    DEFAULT_TRAILER_SECONDS,
+    MAX_ADDRESS_CHARACTERS,
+    MAX_TRAILER_SECONDS,
+    MIN_TRAILER_SECONDS,
+)
+from coldopen.options import Style
+
+Address = Annotated[
+    str,
+    Field(max_length=MAX_ADDRESS_CHARACTERS, pattern=r"^[hH][tT][tT][pP][sS]?://[^\x00-\x1f]+$"),
+]
+Phrase = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+
+
+class Choices(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    seconds: float = Field(
+        default=DEFAULT_TRAILER_SECONDS, ge=MIN_TRAILER_SECONDS, le=MAX_TRAILER_SECONDS, strict=True
+    )
+    style: Style = Style.TRAILER
+    language: str | None = Field(default=None, description="Takes the place of the feed's own.")
+    blocked_phrases: list[Phrase] = Field(
+        default=[], max_length=200, description="A sentence that holds one is in no trailer."
+    )
+    webhook_url: Address | None = Field(default=None, description="For all the show's episodes.")
+    opted_out: StrictBool = Field(
+        default=False, description="Makes no trailers, and takes those made off their addresses."
+    )

@@ -1,0 +1,1 @@
+"""The parts of an episode: stories, ads, chapters, scenes and the narrative arc."""

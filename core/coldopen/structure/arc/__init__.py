@@ -1,0 +1,1 @@
+"""The narrative arc: three word rates over the five parts of a text."""

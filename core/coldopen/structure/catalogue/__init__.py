@@ -1,0 +1,1 @@
+"""Narrativity across many episodes."""

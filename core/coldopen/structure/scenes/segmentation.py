@@ -1,0 +1,114 @@
+"""Sentences into scenes, transitions and non-scene passages."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from coldopen.analysis import Sentence
+from coldopen.columns import Columns, Flags, Numbers
+from coldopen.structure.scenes.features import Evidence, around, standard
+from coldopen.structure.scenes.links import described
+from coldopen.structure.scenes.segments import Kind, Segment
+from coldopen.structure.stories import is_promo, story_spans
+from coldopen.weights import SCENES_FILE
+
+# By language and question, a weight for each feature.
+Weights = dict[str, dict[str, dict[str, float]]]
+
+MIN_SCENE_SENTENCES = 3
+_PEAK_SENTENCES = 5  # A change of scene raises the odds of several sentences in a row.
+_ASIDE_ODDS = -0.4  # Passages that are no scene are rare, so a chance of 40% will do.
+_ENCODER_WEIGHT = 0.9  # Log odds a standard deviation of the scorer's.
+_LEAST_SPREAD = 1.0
+_PRIOR_SENTENCES = 30
+
+
+@cache
+def _shipped() -> Weights:
+    weights: Weights = json.loads(SCENES_FILE.read_bytes())
+    return weights
+
+
+def segment(sentences: Sequence[Sentence], language: str) -> list[Segment]:
+    """Segments that cover the sentences in order."""
+    if not story_spans(sentences):
+        return [Segment("non-scene", 0, len(sentences))] if sentences else []
+    evidence = Evidence.of([sentence.text for sentence in sentences], language)
+    weights = _shipped()["english" if evidence.mentions else "other"]
+    story = narrative(sentences, evidence)
+    odds = np.full(len(story), -np.inf)
+    wording, encoder = evidence.odds(weights["start"]), Columns(sentences).odds("boundary")
+    odds[story] = start_odds(wording[story], encoder[story]) - weights["threshold"]["start"]
+    starts = peaks(odds)
+    aside = around(evidence.odds(weights["non-scene"]), -1, 1) > _ASIDE_ODDS
+    # A flashback opens in the tense of background, but at a time of its own.
+    dated = starts * evidence.columns.get("opening time", 0)
+    scene = story & (~aside | (around(dated, 1 - MIN_SCENE_SENTENCES, 0) > 0))
+    # Too few transitions are labelled to learn from: one is a journey at a change of scene.
+    moving = evidence.columns.get("travel", np.zeros(len(story))) > evidence.columns["speech"]
+    return described(list(_cut(scene, starts, moving)), story.tolist(), evidence)
+
+
+def scene_starts(sentences: Sequence[Sentence], language: str) -> list[int]:
+    """The sentences at which a story changes scene; not those at which it begins or resumes."""
+    scenes = [found for found in segment(sentences, language) if found.kind == "scene"]
+    return [
+        later.first
+        for earlier, later in pairwise(scenes)
+        if later.scene != earlier.scene and not later.opens_story
+    ]
+
+
+def start_odds(wording: Numbers, encoder: Numbers) -> Numbers:
+    """The log of how many times likelier each sentence is to start a scene than the average one.
+
+    Some authors write every sentence like an opening, so the average is the text's own. A short
+    text's leans on that of the training texts, where `wording` is 0: it may be a single scene.
+    """
+    odds = wording + _ENCODER_WEIGHT * standard(encoder, _LEAST_SPREAD)
+    inner = np.exp(odds[1:])  # The first is an opening in any case.
+    average = (inner.sum() + _PRIOR_SENTENCES) / (len(inner) + _PRIOR_SENTENCES)
+    return np.asarray(odds - np.log(average))
+
+
+def narrative(sentences: Sequence[Sentence], evidence: Evidence) -> Flags:
+    """The episode's stories, joined over their dialogue, which the scorer takes for talk."""
+    story = np.zeros(len(sentences), np.bool_)
+    spans = story_spans(sentences)
+    for first, stop in spans:
+        story[first:stop] = True
+    for (_, first), (stop, _) in pairwise([(0, 0), *spans, (len(story), 0)]):
+        story[first:stop] = 2 * evidence.columns["speech"][first:stop].sum() > stop - first
+    return np.asarray(story & [not is_promo(sentence) for sentence in sentences])
+
+
+def peaks(odds: Numbers) -> Flags:
+    """Where the odds are above zero, and the best of their neighbourhood."""
+    chosen = np.zeros(len(odds), np.bool_)
+    for row in np.argsort(-odds, kind="stable")[: (odds > 0).sum()]:
+        near = chosen[max(0, row - _PEAK_SENTENCES + 1) : row + _PEAK_SENTENCES]
+        chosen[row] = not near.any()
+    return chosen
+
+
+def _cut(scene: Flags, starts: Flags, moving: Flags) -> Iterator[tuple[Segment, bool]]:
+    """Each segment, and whether a change of scene was seen since the scene before."""
+    parts: list[tuple[Kind, int]] = [("non-scene", 0)] * len(scene)
+    stop = 0
+    for inside, run in groupby(scene):
+        first, stop = stop, stop + len(list(run))
+        if not inside or stop - first < MIN_SCENE_SENTENCES:
+            continue
+        inner = range(first + MIN_SCENE_SENTENCES, stop - MIN_SCENE_SENTENCES + 1)
+        for start, end in pairwise([first, *(row for row in inner if starts[row]), stop]):
+            parts[start:end] = [("scene", start)] * (end - start)
+            if start > first and (moving[start] or moving[start - 1]):
+                parts[start if moving[start] else start - 1] = ("transition", start)
+    first = since = 0
+    for (kind, _), rows in groupby(parts):
+        stop = first + len(list(rows))
+        yield Segment(kind, first, stop), bool(starts[since : first + MIN_SCENE_SENTENCES].any())
+        first, since = stop, stop - 1 if kind == "scene" else since

@@ -1,0 +1,1 @@
+"""Words and languages: what can be told without a sentence scorer."""

@@ -1,0 +1,1 @@
+"""The loaders and data that training and evaluation share."""

@@ -1,0 +1,148 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+
+import recordings
+from coldopen.audio.decode import Cover, Media, probe, read_speech
+from coldopen.audio.stitch import stitch
+from coldopen.edit_list import Clip, EditList
+from coldopen.errors import BadInputError, ColdopenError, NoSpeechError
+from coldopen.spans import Span
+from coldopen.transcript import Word, text_of
+from recordings import RATE, silence, tone, write
+
+
+def clip(start, end, room=0.4):
+    words = (Word(" From", start, start + 0.3), Word(" here.", end - 0.3, end))
+    return Clip(words, Span(max(0, start - room), end + room))
+
+
+def render(source, clips):
+    output = source.with_name("trailer.mp3")
+    return output, *stitch(source, probe(source), clips, output, "Episode")
+
+
+def level(samples, start, end):
+    return 20 * np.log10(samples[..., round(start * RATE) : round(end * RATE)].std() + 1e-9)
+
+
+@pytest.fixture(scope="module")
+def speech(sample):
+    return read_speech(sample, [Span(0, 16)])[0]
+
+
+@pytest.fixture
+def tones(tmp_path):
+    """Three "sentences" from 1, 4 and 7 s, the last 24 dB down, each with its own pitch."""
+    parts = [tone(2.5, 300), tone(2.5, 2000), tone(2.5, 500, level=0.02)]
+    spaced = [piece for part in parts for piece in (part, silence(0.5))]
+    return write(tmp_path / "tones.wav", np.concatenate([silence(1), *spaced]))
+
+
+def with_clicks(speech):
+    samples = speech * 0.02
+    samples[:: RATE // 2] = 1
+    return samples
+
+
+@pytest.mark.parametrize(
+    ("change", "how"),
+    [
+        pytest.param(lambda s: s * 1e-4, {"codec": "pcm_f32le"}, id="very quiet"),
+        pytest.param(lambda s: np.clip(s * 30, -1, 1), {}, id="clipped"),
+        pytest.param(with_clicks, {"file_rate": 44_100}, id="clicks"),
+        pytest.param(lambda s: s**3, {"codec": "pcm_f32le"}, id="peaky"),
+        pytest.param(lambda s: s * 0.1 + 0.5, {}, id="offset"),
+        pytest.param(lambda s: s, {"file_rate": 8000}, id="telephone"),
+        pytest.param(lambda s: [s, -s], {}, id="out of phase"),
+        pytest.param(lambda s: [0 * s, s], {}, id="one ear"),
+        pytest.param(lambda s: [s] * 8, {}, id="eight channels"),
+    ],
+)
+def test_loudness_after_encoding(tmp_path, speech, change, how):
+    source = write(tmp_path / "a.wav", change(speech), **how)
+    output, _, _ = render(source, [clip(0.3, 3.6), clip(9.5, 14.2)])
+    loudness, peak = recordings.measure(output)
+    assert loudness == pytest.approx(-16, abs=1)
+    assert peak <= -1
+    left, right = recordings.read(output, layout="stereo")
+    assert np.abs(left - right).max() < 0.01
+
+
+def test_clips_are_whole_even_and_timed(tones):
+    clips = [clip(1.2, 3.3), clip(6.8, 9.6)]
+    output, words, seconds = render(tones, clips)
+    heard = recordings.read(output)
+    assert seconds == pytest.approx(len(heard) / RATE, abs=0.002)
+    assert seconds == pytest.approx(EditList(tuple(clips)).duration, abs=0.02)
+    assert text_of(words) == "From here. From here."
+    first, second = ((words[n].start, words[n + 1].end) for n in (0, 2))
+    for start, end in (first, second):
+        assert end - start == pytest.approx(2.5, abs=0.05)
+        assert (
+            min(level(heard, start + 0.03, start + 0.06), level(heard, end - 0.06, end - 0.03))
+            > -25
+        )
+    assert level(heard, *first) == pytest.approx(level(heard, *second), abs=1)
+    assert level(heard, first[1] + 0.05, second[0] - 0.05) < -50
+    spectrum = np.abs(np.fft.rfft(heard))
+    neighbour = spectrum[np.abs(np.fft.rfftfreq(len(heard), 1 / RATE) - 2000) < 50]
+    assert neighbour.max() < spectrum.max() / 1000
+
+
+def test_sentences_that_follow_each_other_keep_their_own_pause(tones):
+    _, words, _ = render(tones, [clip(1, 3.5, room=0.5), clip(4, 6.5, room=0.5)])
+    assert words[2].start - words[1].end == pytest.approx(0.5, abs=0.002)
+
+
+def test_stereo_is_kept(tmp_path):
+    source = write(tmp_path / "a.wav", [tone(3, 300), tone(3, 500)])
+    left, right = recordings.read(render(source, [clip(0, 3)])[0], layout="stereo")
+    assert abs(np.corrcoef(left, right)[0, 1]) < 0.1
+
+
+def test_tags_and_cover_are_kept_and_chapters_are_not(tmp_path):
+    source = tmp_path / "a.mp3"
+    frame = av.AudioFrame.from_ndarray(tone(3)[np.newaxis], "fltp", "mono")
+    frame.sample_rate = RATE
+    with av.open(source, "w") as file:
+        file.metadata.update(title="Old", album="Shöw", comment="notes", track="7")
+        chapter = {"id": 1, "start": 0, "end": 3, "time_base": Fraction(1), "metadata": {}}
+        file.set_chapters([chapter])
+        stream = file.add_stream("libmp3lame", RATE)
+        file.mux(stream.encode(frame) + stream.encode(None))
+    assert b"CHAP" in source.read_bytes()
+    encoder = av.VideoCodecContext.create("png", "w")
+    encoder.width, encoder.height, encoder.pix_fmt = 8, 8, "rgb24"
+    picture = av.VideoFrame.from_ndarray(np.zeros((8, 8, 3), np.uint8), "rgb24")
+    cover = Cover(bytes((encoder.encode(picture) + encoder.encode(None))[0]), "png", 8, 8)
+    output = tmp_path / "trailer.mp3"
+    stitch(source, replace(probe(source), cover=cover), [clip(0, 3)], output, "第一 <b>")
+    with av.open(output) as file:
+        assert file.chapters() == []
+        tags = {name: value for name, value in file.metadata.items() if name != "encoder"}
+    assert tags == {"title": "Trailer: 第一 <b>", "album": "Shöw"}
+    assert probe(output).cover == cover
+
+
+@pytest.mark.parametrize("beyond", [clip(8, 14), clip(500, 510)])
+def test_a_transcript_that_does_not_fit_leaves_the_old_trailer(tones, beyond):
+    tones.with_name("trailer.mp3").write_bytes(b"old")
+    with pytest.raises(BadInputError, match="does not fit"):
+        render(tones, [clip(1, 3.5), beyond])
+    assert tones.with_name("trailer.mp3").read_bytes() == b"old"
+
+
+def test_silence_is_refused(tmp_path):
+    with pytest.raises(NoSpeechError):
+        render(write(tmp_path / "a.wav", silence(5)), [clip(1, 3)])
+
+
+def test_a_failed_write_leaves_nothing(tones, tmp_path):
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(ColdopenError, match="Could not write"):
+        stitch(tones, Media(), [clip(1, 3.5)], tmp_path / "folder", "Episode")
+    assert {path.name for path in tmp_path.iterdir()} == {"folder", "tones.wav"}

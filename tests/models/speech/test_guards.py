@@ -1,0 +1,144 @@
+"""Faults are injected into a real model's first reading, which the listener must put right."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import jiwer
+import numpy as np
+import pytest
+from faster_whisper.tokenizer import Tokenizer
+
+from coldopen.transcript import text_of
+from coldopen_models.speech import guards
+from coldopen_models.speech.backend import Reading
+from coldopen_models.speech.decoding import Listener
+from coldopen_models.speech.windows import RATE, pack
+from coldopen_models.speech.words import words_of
+
+
+@pytest.fixture(scope="module")
+def window(english, speech):
+    return next(pack(english.voice.frames([speech[: 25 * RATE]])))
+
+
+@pytest.fixture(scope="module")
+def engine(english):
+    return english._engine("en", lambda *_: None)
+
+
+class Faulty:
+    def __init__(self, engine, fault=None, times=1):
+        self.engine, self.fault, self.times, self.decodes = engine, fault, times, 0
+
+    def __getattr__(self, name):
+        return getattr(self.engine, name)
+
+    def decode(self, *arguments):
+        self.decodes += 1
+        readings = self.engine.decode(*arguments)
+        spoil = self.fault and self.decodes <= self.times
+        return [self.fault(reading) if spoil else reading for reading in readings]
+
+    def hear(self, window):
+        with ThreadPoolExecutor(1) as lanes:
+            return text_of(Listener(self, "en", lanes).hear([window]).result())
+
+
+def only(reading, indices):
+    return Reading(
+        [reading.tokens[i] for i in indices],
+        [reading.probabilities[i] for i in indices],
+        [reading.times[i] for i in indices] + [reading.times[indices[-1] + 1]],
+        reading.no_speech,
+    )
+
+
+def loops(reading):
+    tokens = reading.tokens[:12] + reading.tokens[8:12] * 20
+    return Reading(tokens, [1.0] * 92, np.linspace(0, reading.times[-1], 93).tolist(), 0)
+
+
+def stops_early(reading):
+    return only(reading, range(20))
+
+
+def skips_the_middle(reading):
+    return only(reading, [*range(10), *range(40, len(reading.tokens))])
+
+
+def loses_punctuation(reading):
+    marks = {0, 11, 13, 30}  # ! , . ?
+    return only(reading, [i for i, token in enumerate(reading.tokens) if token not in marks])
+
+
+@pytest.fixture(scope="module")
+def clean(engine, window):
+    sound = Faulty(engine)
+    text = sound.hear(window)
+    assert sound.decodes == 1
+    return text
+
+
+@pytest.mark.parametrize(
+    ("fault", "times"),
+    [(loops, 1), (stops_early, 1), (skips_the_middle, 1), (loses_punctuation, 1), (loops, 2)],
+)
+def test_a_bad_window_is_heard_again(engine, window, clean, fault, times):
+    faulty = Faulty(engine, fault, times)
+    text = faulty.hear(window)
+    assert faulty.decodes == 2 * times
+    assert jiwer.cer(clean.lower(), text.lower()) < 0.1
+    assert text.count(".") > 2
+
+
+def test_a_loop_that_will_not_go_away_is_cut_off(engine, window):
+    text = Faulty(engine, loops, 9).hear(window)
+    assert "welcome" in text
+    assert text.count("This is") <= 2
+
+
+def test_guesses_are_dropped(engine, window):
+    def guesses(reading):
+        return replace(reading, probabilities=[0.2] * len(reading.tokens), no_speech=0.9)
+
+    assert Faulty(engine, guesses, 9).hear(window) == ""
+
+
+def test_singing_needs_both_an_unclear_voice_and_the_models_note(engine, window, clean):
+    unclear = replace(window, voice=window.voice * np.float32(0.6))
+    singing = Faulty(engine)
+    assert singing.hear(unclear) == clean
+    singing.first_token_chance = lambda *_: 0.05
+    assert (singing.hear(window), singing.hear(unclear)) == (clean, "")
+
+
+def test_emphasis_is_not_a_loop():
+    assert guards.loop_start([1, 2, 3] + [7, 8] * 6) is None
+    assert guards.loop_start([1, 2, 3] + [7, 8] * 12) == 5
+
+
+def test_an_ending_that_took_no_time_is_dropped():
+    reading = Reading(list(range(9)), [1.0] * 9, [0, 1, 2] + [3.0] * 7, 0)
+    assert guards.trimmed(reading).tokens == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        (
+            "en",
+            ' It\'s $3.50, "really" well-known.',
+            [" It's", " $3.50,", ' "really"', " well-known."],
+        ),
+        ("fr", " Ça va ? Oui.", [" Ça", " va ?", " Oui."]),
+        ("es", "Hola. ¿Qué tal?", [" Hola.", " ¿Qué", " tal?"]),
+        ("zh", "我用iPhone。好", ["我", "用", "iPhone。", "好"]),
+        ("zh", "好,是吗?3,000", ["好，", "是", "吗？", "3,000"]),
+    ],
+)
+def test_tokens_become_words(multilingual, window, language, text, expected):
+    vocabulary = multilingual._engine(None, lambda *_: None).vocabulary
+    tokenizer = Tokenizer(vocabulary, True, "transcribe", language)
+    tokens = tokenizer.encode(text)
+    reading = Reading(tokens, [1.0] * len(tokens), [i / 4 for i in range(len(tokens) + 1)], 0)
+    assert [word.text for word in words_of(reading, window, tokenizer)] == expected

@@ -1,0 +1,1 @@
+"""The processes that take jobs from the queue and run the pipeline."""

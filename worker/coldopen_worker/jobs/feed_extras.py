@@ -1,0 +1,71 @@
+"""What a feed offers beside an episode's audio: artwork and a transcript. Neither is relied on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from coldopen.audio.artwork import cover_of
+from coldopen.audio.decode import Cover
+from coldopen.cache import kept, key
+from coldopen.errors import BadInputError, DownloadError
+from coldopen.formats.transcript_reader import read_transcript
+from coldopen.limits import MAX_ARTWORK_BYTES, MAX_TRANSCRIPT_BYTES
+from coldopen.service import safe_http
+from coldopen.service.episode_files import ARTWORK
+from coldopen.settings import Settings
+from coldopen.storage import Files
+from coldopen.transcript import Transcript
+
+NOT_USED = "The feed's transcript was not used. "
+MISFIT = f"{NOT_USED}It does not fit the audio, which may have had ads inserted."
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """On a feed's transcript. It is kept, so that all of an episode's trailers share one."""
+
+    transcript: Transcript | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def _name(language: str | None) -> str:
+    return f"feed-transcript-{key(language)}.json"
+
+
+def transcript(
+    url: str,
+    language: str | None,
+    files: Files,
+    settings: Settings,
+    fitted: Callable[[Transcript], Transcript | None],
+) -> Verdict:
+    def judge() -> Verdict:
+        try:
+            data = safe_http.read(url, settings.allow_hosts, MAX_TRANSCRIPT_BYTES).data
+            offered = read_transcript(data or b"", language)
+            if offered.timing == "none":
+                raise BadInputError("It has no times.")
+            fitting = fitted(offered)
+        except (BadInputError, DownloadError) as error:
+            return Verdict(warnings=(f"{NOT_USED}{error}",))
+        return Verdict(fitting) if fitting else Verdict(warnings=(MISFIT,))
+
+    return kept(files, _name(language), Verdict, judge)
+
+
+def reject_transcript(language: str | None, files: Files) -> Verdict:
+    """For one that passed the spot checks, and then failed where a clip was to be cut."""
+    files.save(_name(language), verdict := Verdict(warnings=(MISFIT,)))
+    return verdict
+
+
+def artwork(url: str, files: Files, settings: Settings) -> tuple[Cover | None, tuple[str, ...]]:
+    """The cover, or a warning."""
+    try:
+        stored = files.read(ARTWORK)
+        picture = stored or safe_http.read(url, settings.allow_hosts, MAX_ARTWORK_BYTES).data
+        cover = cover_of(picture or b"")
+    except (BadInputError, DownloadError) as error:
+        return None, (f"The feed's artwork was not used. {error}",)
+    if not stored:
+        files.write(ARTWORK, cover.data)
+    return cover, ()

@@ -1,0 +1,155 @@
+"""The job function: what the engine does for one trailer. It touches files, never the record."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from coldopen.audio.decode import probe
+from coldopen.audio.seek_index import Survey, survey
+from coldopen.cache import kept, latest_analysis
+from coldopen.edit_list import Trailer
+from coldopen.errors import BadInputError, MisfitError, SourceGoneError, UnavailableError
+from coldopen.limits import MAX_EPISODE_BYTES
+from coldopen.progress import Progress
+from coldopen.selection.exclusions import Avoid
+from coldopen.service import boilerplate
+from coldopen.service.db.rows import Episode
+from coldopen.service.episode_files import (
+    GIVEN_TRANSCRIPT,
+    SURVEY,
+    TRAILER_AUDIO,
+    EpisodeFiles,
+    open_files,
+    require_mark,
+)
+from coldopen.service.publishing import publish
+from coldopen.service.safe_http import download
+from coldopen.settings import Settings
+from coldopen.storage import Files
+from coldopen.transcript import Transcript
+from coldopen_worker.jobs import feed_extras
+from coldopen_worker.jobs.child import Made, Order
+from coldopen_worker.jobs.feed_extras import Verdict
+from coldopen_worker.pipeline.pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class Workbench:
+    settings: Settings
+    pipeline: Pipeline
+    folder: Path  # Empty at the start of each task.
+    progress: Progress
+
+    def _store(self) -> Files:
+        store = open_files(self.settings)
+        require_mark(store)
+        return store
+
+    def fetch(self, episode: Episode) -> str:
+        """Stores the audio at the episode's address, and returns its SHA-256.
+
+        This happens once an episode: the next download could hold other ads, at other times.
+        """
+        assert episode.url
+        files = EpisodeFiles.of(self._store(), episode.id)
+        path = self.folder / "download"
+        self.progress("download", 0)
+        digest = download(
+            episode.url,
+            path,
+            self.settings.allow_hosts,
+            MAX_EPISODE_BYTES,
+            self.settings.fetch_seconds,
+            self.progress,
+        )
+        if not path.stat().st_size:
+            raise BadInputError("The address serves an empty file.")
+        files.source.write(digest, path)
+        return digest
+
+    def make(self, order: Order) -> Made:
+        """Stores the trailer, and what an editor and the show's other episodes will need."""
+        job, episode = order.job, order.episode
+        assert episode.digest
+        store = self._store()
+        files = EpisodeFiles.of(store, episode.id)
+        source = self.folder / "source" / (episode.filename or "episode")
+        source.parent.mkdir()
+        if not files.source.provide(episode.digest, source):
+            raise SourceGoneError
+        if order.twin and not files.checkpoints.names():
+            EpisodeFiles.of(store, order.twin).checkpoints.copy_to(files.checkpoints)
+        others = boilerplate.Neighbours(store, order.neighbours)
+
+        output = self.folder / TRAILER_AUDIO
+        try:
+            began = time.perf_counter()
+            surveyed = kept(files.checkpoints, SURVEY, Survey, lambda: self._survey(source))
+            avoid = Avoid(order.blocked_phrases, others.wording)
+            trailer = self._trailer(source, output, order, files, avoid, surveyed.duration)
+        except BadInputError as error:
+            # The decoder cannot tell a bad file from a disk that has gone from under it.
+            if not source.exists():
+                raise UnavailableError("The storage went away during the job.") from error
+            raise
+        # The survey and the check of a feed's transcript also listen to the episode.
+        beside = time.perf_counter() - began - sum(trailer.timings.values())
+        trailer.timings["transcribe"] = trailer.timings.get("transcribe", 0) + beside
+        if not (
+            analysis := latest_analysis(files.checkpoints)
+        ):  # The episode was deleted meanwhile.
+            raise SourceGoneError
+        result = publish(files.trailer(job.id, job.attempt), trailer, output)
+        repetitive = []
+        if episode.show_id and (job.main or job.remake):
+            repetitive = others.join(files, analysis, trailer.edit)
+        return Made(result, analysis.duration, surveyed.duration, repetitive)
+
+    def _survey(self, source: Path) -> Survey:
+        probe(source)  # A file that will be refused is not decoded first.
+        return survey(source, lambda: self.progress("transcribe", 0))
+
+    def _trailer(
+        self,
+        source: Path,
+        output: Path,
+        order: Order,
+        files: EpisodeFiles,
+        avoid: Avoid,
+        duration: float,
+    ) -> Trailer:
+        episode, options, settings = order.episode, order.job.options, self.settings
+        cover, warnings = (
+            feed_extras.artwork(episode.artwork_url, files.root, settings)
+            if episode.artwork_url
+            else (None, ())
+        )
+
+        def make(verdict: Verdict) -> Trailer:
+            trailer = self.pipeline.trailer(
+                source,
+                output,
+                options,
+                files.checkpoints,
+                self.progress,
+                verdict.transcript,
+                avoid,
+                cover,
+            )
+            return replace(trailer, warnings=(*trailer.warnings, *verdict.warnings, *warnings))
+
+        if episode.has_transcript:
+            return make(Verdict(files.root.load(GIVEN_TRANSCRIPT, Transcript)))
+        if not episode.transcript_url:
+            return make(Verdict())
+        fitted = partial(self.pipeline.fitted, source, duration=duration)
+        language = options.language
+        try:
+            return make(
+                feed_extras.transcript(
+                    episode.transcript_url, language, files.root, settings, fitted
+                )
+            )
+        except MisfitError:
+            return make(feed_extras.reject_transcript(language, files.root))

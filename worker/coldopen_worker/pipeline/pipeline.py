@@ -1,0 +1,155 @@
+"""From an episode to its trailer: the one path of the command line, the server and the workers.
+
+Each step keeps its result in the episode's `Files`, so a retry resumes, and another length or
+style transcribes and scores nothing again.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from coldopen import serialization
+from coldopen.analysis import Analysis
+from coldopen.audio.decode import Cover, probe
+from coldopen.audio.stitch import stitch
+from coldopen.cache import Latest, kept, key, remember
+from coldopen.edit_list import EditList, Trailer
+from coldopen.errors import BadInputError
+from coldopen.options import Options, Style
+from coldopen.progress import Progress, Stage, silent
+from coldopen.selection.constraints import OPENING_SECONDS
+from coldopen.selection.exclusions import NOTHING, Avoid
+from coldopen.settings import Settings
+from coldopen.storage import Files
+from coldopen.text import languages
+from coldopen.transcript import Transcript
+from coldopen_models.analyser import Analyser
+from coldopen_models.selector import select_passages
+from coldopen_models.speech.recognizer import Recognizer
+from coldopen_worker.pipeline.realign import drift, ends_on_time, fitted, relisten, reword
+from coldopen_worker.pipeline.transcription import transcribe
+
+# Seconds of speech. Most episodes have said what they are about by then; the rest get more.
+FIRST_LISTEN_SECONDS = 270
+_CLEAR_OVERVIEW = 0.4
+
+
+class Pipeline:
+    """Holds the warm models. One job at a time."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._recognizer = Recognizer(settings)
+        self._analyser = Analyser(settings)
+        stronger = settings.model_copy(update={"model": settings.clip_model})
+        self._clip_recognizer = Recognizer(stronger) if settings.clip_model else None
+
+    def warm(self, progress: Progress = silent) -> None:
+        for recognizer in filter(None, (self._recognizer, self._clip_recognizer)):
+            recognizer.warm(progress)
+        self._analyser.scorer("en", progress).score(["Ready."], "en")
+
+    def transcribe(
+        self,
+        source: Path,
+        language: str | None,
+        files: Files,
+        progress: Progress = silent,
+        until: float | None = None,
+    ) -> Transcript:
+        language = language and languages.normalise(language)
+        own = files.under(f"speech-{key(self._recognizer.name, language)}")
+        return transcribe(source, self._recognizer, own, progress, language=language, until=until)
+
+    def _names(self, transcript: Transcript, title: str) -> Latest:
+        words = key(serialization.dump(transcript))
+        name = f"analysis-{key(words, title, self._analyser.identity(transcript.language))}.json"
+        return Latest(f"transcript-{words}.json", name, transcript.complete)
+
+    def analyse(
+        self, transcript: Transcript, title: str, files: Files, progress: Progress = silent
+    ) -> Analysis:
+        latest = self._names(transcript, title)
+
+        def make() -> Analysis:
+            files.save(latest.transcript, transcript)
+            return self._analyser.analyse(transcript, title, progress)
+
+        analysis = kept(files, latest.analysis, Analysis, make)
+        remember(files, latest)
+        return analysis
+
+    def select(
+        self, analysis: Analysis, options: Options, files: Files, avoid: Avoid = NOTHING
+    ) -> EditList:
+        return select_passages(analysis, options, self._settings, files, avoid)
+
+    def fitted(self, source: Path, transcript: Transcript, duration: float) -> Transcript | None:
+        return fitted(source, transcript, duration, self._recognizer)
+
+    def _checked(self, source: Path, transcript: Transcript, files: Files) -> Transcript:
+        """Word times from other audio are no better than cues, whose clips are heard again."""
+        name = f"on-time-{key(serialization.dump(transcript), self._recognizer.name)}.json"
+        on_time = kept(
+            files, name, bool, lambda: ends_on_time(source, transcript, self._recognizer)
+        )
+        return transcript if on_time else replace(transcript, timing="cues")
+
+    def trailer(
+        self,
+        source: Path,
+        output: Path,
+        options: Options,
+        files: Files,
+        progress: Progress = silent,
+        transcript: Transcript | None = None,
+        avoid: Avoid = NOTHING,
+        cover: Cover | None = None,
+    ) -> Trailer:
+        if transcript and transcript.timing == "none":
+            raise BadInputError("A transcript needs times to cut by: give JSON, WebVTT or SRT.")
+        timings: dict[str, float] = defaultdict(float)
+
+        @contextmanager
+        def stage(name: Stage) -> Iterator[None]:
+            progress(name, 0.0)
+            began = time.perf_counter()
+            yield
+            timings[name] += time.perf_counter() - began
+            progress(name, 1.0)
+
+        media = probe(source)
+        media = replace(media, cover=cover or media.cover)
+        title = options.title or media.title or ""
+        if transcript and transcript.timing == "words":
+            transcript = self._checked(source, transcript, files)
+        opening = (FIRST_LISTEN_SECONDS, OPENING_SECONDS)
+        for until in opening if options.style is Style.INTRO else (None,):
+            if transcript is None:
+                with stage("transcribe"):
+                    heard = self.transcribe(source, options.language, files, progress, until)
+            else:
+                heard = transcript
+            with stage("analyze"):
+                analysis = self.analyse(heard, title, files, progress)
+            best = max(sentence.scores.overview for sentence in analysis.sentences)
+            if heard.complete or best >= _CLEAR_OVERVIEW:
+                break
+        with stage("select"):
+            edit = self.select(analysis, options, files, avoid)
+        with stage("render"):
+            language = analysis.language
+            clips = relisten(source, edit.clips, self._recognizer, language, analysis.timing)
+            if self._clip_recognizer and transcript is None:
+                clips = reword(source, clips, self._clip_recognizer, language)
+            words, duration = stitch(source, media, clips, output, title or source.stem)
+        return Trailer(
+            edit=replace(edit, clips=clips),
+            captions=Transcript(words, language, duration),
+            warnings=(*analysis.warnings, *edit.warnings, *drift(edit.duration, duration)),
+            timings=dict(timings),
+            analysis_id=self._names(heard, title).analysis_id,
+        )
