@@ -13,7 +13,7 @@ from coldopen.service.db import episodes, keys
 from coldopen.service.db.keys import Key, Scope
 from coldopen.service.db.rows import Episode, Job
 from coldopen_app.context import Service
-from coldopen_app.problems import Refusal, documented, not_found
+from coldopen_app.problems import HttpProblem, documented, not_found
 
 MAX_JSON_BYTES = 64 * 1024
 READING = ("GET", "HEAD")
@@ -30,7 +30,7 @@ def service_of(request: Request) -> Service:
 def require(request: Request, scope: Scope) -> Key:
     key: Key = request.state.key
     if not key.scope.covers(scope):
-        raise Refusal(403, "forbidden", f"This needs a key with the {scope} scope.")
+        raise HttpProblem(403, "forbidden", f"This needs a key with the {scope} scope.")
     return key
 
 
@@ -38,9 +38,9 @@ def client_of(request: Request) -> str:
     return require(request, Scope.READ).client
 
 
-def unauthorized() -> Refusal:
+def unauthorized() -> HttpProblem:
     detail = "Send a valid API key as `Authorization: Bearer KEY`."
-    return Refusal(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
+    return HttpProblem(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
 
 
 def cookie_name(request: Request) -> str:
@@ -56,7 +56,7 @@ def refuse_other_sites(request: Request) -> None:
     """
     foreign = request.headers.get("sec-fetch-site") in ("same-site", "cross-site")
     if foreign or not (request.method in READING or DASHBOARD_HEADER in request.headers):
-        raise Refusal(403, "cross_site", "Only the dashboard's own pages may use its sign-in.")
+        raise HttpProblem(403, "cross_site", "Only the dashboard's own pages may use its sign-in.")
 
 
 async def bearer_of(request: Request) -> str | None:
@@ -93,7 +93,7 @@ def _with_small_body(request: Request) -> Request:
         message = await request.receive()
         received += len(message.get("body", b""))
         if received > MAX_JSON_BYTES:
-            raise Refusal(413, "too_large", "The request's body is too large.")
+            raise HttpProblem(413, "too_large", "The request's body is too large.")
         return message
 
     return Request(request.scope, receive)

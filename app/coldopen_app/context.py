@@ -18,7 +18,7 @@ from coldopen.service.db.keys import OPERATOR, Key
 from coldopen.service.dispatch import Dispatch
 from coldopen.service.episode_files import leave_mark, open_files
 from coldopen.service.feeds.polling import Poller
-from coldopen.service.periodic import Repeating
+from coldopen.service.periodic import Periodic
 from coldopen.settings import Settings
 from coldopen_app.playback import Playback
 from coldopen_app.sessions import Sessions
@@ -71,7 +71,7 @@ class Service:
             self._own_key = _kept_key(self.key_file)
         self.sessions = Sessions(self._own_key)
         self.chores = [
-            Repeating(chore, maintenance.UPKEEP_SECONDS)
+            Periodic(chore, maintenance.UPKEEP_SECONDS)
             for chore in (
                 partial(maintenance.tend_queue, self.database, self.dispatch),
                 partial(maintenance.tend_files, self.database, self.files, settings),
@@ -79,8 +79,8 @@ class Service:
                 Poller(self.database, settings).poll_due,
             )
         ]
-        self.chores.append(Repeating(partial(leave_mark, self.files), MARK_SECONDS))
-        self.chores.append(Repeating(partial(_sweep, self.workspace), ABANDONED_SECONDS))
+        self.chores.append(Periodic(partial(leave_mark, self.files), MARK_SECONDS))
+        self.chores.append(Periodic(partial(_sweep, self.workspace), ABANDONED_SECONDS))
         # Only a shortcut: every dispatcher also finds new jobs by itself.
         self.on_new_job: Callable[[], None] = self.chores[0].wake
 

@@ -42,7 +42,7 @@ from coldopen.structure.stories import story_spans
 from coldopen.transcript import Transcript
 from coldopen_app import intake
 from coldopen_app.context import Service
-from coldopen_app.problems import Refusal, not_found
+from coldopen_app.problems import HttpProblem, not_found
 
 T = TypeVar("T")
 
@@ -70,12 +70,14 @@ def _remembered(files: Files, name: str, kind: type[T]) -> T:
     return value
 
 
-class Desk:
+class EditSession:
     """For one request."""
 
     def __init__(self, service: Service, episode: Episode, main: Job) -> None:
         if main.status != Status.DONE:
-            raise Refusal(409, "not_ready", f"This needs a trailer; the episode is {main.status}.")
+            raise HttpProblem(
+                409, "not_ready", f"This needs a trailer; the episode is {main.status}."
+            )
         self.episode, self.main = episode, main
         self._service = service
         self._files = EpisodeFiles.of(service.files, episode.id)
@@ -100,7 +102,7 @@ class Desk:
         found = _required(self._folder(rendition).load(TRAILER_DOCUMENT, Trailer)).edit
         if _required(rendition.result)["analysis"] == self.names.analysis_id:
             return found
-        place = partial(manual_edit.placed, analysis=self.analysis)
+        place = partial(manual_edit.renumber_clips, analysis=self.analysis)
         return replace(found, clips=place(found.clips), runners_up=place(found.runners_up))
 
     @cached_property
@@ -139,7 +141,7 @@ class Desk:
     def chapters(self) -> list[Chapter]:
         if not self.names.complete:
             detail = "Only the opening was transcribed; add a trailer of a style other than intro."
-            raise Refusal(409, "incomplete", detail)
+            raise HttpProblem(409, "incomplete", detail)
         return timed_chapters(self.analysis)
 
     @cached_property
@@ -170,7 +172,9 @@ class Desk:
 
     def revise(self, ranges: Sequence[Range], analysis_id: str | None) -> None:
         if analysis_id not in (None, self.names.analysis_id):
-            raise Refusal(409, "stale_analysis", "The episode has been analysed again; reload it.")
+            raise HttpProblem(
+                409, "stale_analysis", "The episode has been analysed again; reload it."
+            )
         began, audio = time.perf_counter(), self.audio
         edit = manual_edit.revise(self.analysis, self.automatic, self.present.clips, ranges)
         edit_id = new_id()

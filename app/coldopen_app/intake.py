@@ -22,7 +22,7 @@ from coldopen.service.safe_http import check_address
 from coldopen.text.languages import normalise
 from coldopen.transcript import Transcript
 from coldopen_app.context import Service
-from coldopen_app.problems import Refusal, sentence_for
+from coldopen_app.problems import HttpProblem, sentence_for
 from coldopen_app.schemas.episodes import TrailerRequest, UrlSubmission
 from coldopen_app.uploads import DISK_FULL, Body, Part
 
@@ -46,7 +46,9 @@ class Offer:
 def check_queue(service: Service, client: str, priority: Priority) -> None:
     limit = service.settings.max_waiting
     if queue.count_waiting(service.database, client, priority) >= limit:
-        raise Refusal(429, "queue_full", f"You have {limit} jobs waiting at {priority} priority.")
+        raise HttpProblem(
+            429, "queue_full", f"You have {limit} jobs waiting at {priority} priority."
+        )
 
 
 def check_disk(service: Service, size: int) -> None:
@@ -113,7 +115,7 @@ def _filename(offer: Offer) -> str | None:
 
 def _same_request(earlier: Episode, offer: Offer) -> str:
     if earlier.fingerprint != offer.fingerprint:
-        raise Refusal(
+        raise HttpProblem(
             422, "idempotency_mismatch", "This Idempotency-Key was used for another request."
         )
     return earlier.id

@@ -13,7 +13,7 @@ from coldopen.formats.transcript_writer import write_transcript
 from coldopen.service.db.rows import Rendition
 from coldopen.service.episode_files import TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
 from coldopen.storage import Files
-from coldopen_app.problems import Refusal
+from coldopen_app.problems import HttpProblem
 
 Kind = Literal["mp3", "json", "vtt", "srt"]
 
@@ -47,7 +47,7 @@ def wanted_range(
         return 200, range(size)
     if not wanted:
         whole = {"Content-Range": f"bytes */{size}"}
-        raise Refusal(416, "bad_range", "The range lies outside the file.", whole)
+        raise HttpProblem(416, "bad_range", "The range lies outside the file.", whole)
     headers["Content-Range"] = f"bytes {wanted.start}-{wanted.stop - 1}/{size}"
     return 206, wanted
 

@@ -45,7 +45,7 @@ class Problem(BaseModel):
     detail: str = Field(description="The cause, for people.", examples=["No such episode."])
 
 
-class Refusal(HTTPException):
+class HttpProblem(HTTPException):
     def __init__(
         self, status: int, code: str, detail: str, headers: Mapping[str, str] | None = None
     ) -> None:
@@ -53,8 +53,8 @@ class Refusal(HTTPException):
         self.code = code
 
 
-def not_found(what: str) -> Refusal:
-    return Refusal(404, "not_found", f"No such {what}.")
+def not_found(what: str) -> HttpProblem:
+    return HttpProblem(404, "not_found", f"No such {what}.")
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:

@@ -18,7 +18,7 @@ from python_multipart.multipart import parse_options_header
 from coldopen.errors import BadInputError, TooLargeError, UnavailableError
 from coldopen.limits import MAX_EPISODE_BYTES, MAX_TRANSCRIPT_BYTES, amount
 from coldopen_app.auth import MAX_JSON_BYTES
-from coldopen_app.problems import Refusal
+from coldopen_app.problems import HttpProblem
 
 SILENCE_SECONDS = 60
 BATCH_BYTES = 256 * 1024
@@ -82,11 +82,11 @@ class Body:
                     raise too_large(name)
                 await run_in_threadpool(write, batch)
         except FormParserError:
-            raise Refusal(400, "bad_request", "The multipart body is malformed.") from None
+            raise HttpProblem(400, "bad_request", "The multipart body is malformed.") from None
         except OSError as error:
             raise UnavailableError(DISK_FULL) from error
         if form and not form.ended:
-            raise Refusal(400, "bad_request", "The multipart body ends too early.")
+            raise HttpProblem(400, "bad_request", "The multipart body ends too early.")
 
     def add(self, name: str, filename: str | None = None) -> Part:
         if name in self.parts or len(self.parts) == MAX_PARTS:
@@ -152,7 +152,7 @@ async def _batches(request: Request) -> AsyncIterator[bytes]:
             async with asyncio.timeout(SILENCE_SECONDS):
                 chunk = await anext(chunks, None)
         except TimeoutError:
-            raise Refusal(408, "request_timeout", "The upload stalled.") from None
+            raise HttpProblem(408, "request_timeout", "The upload stalled.") from None
         batch += chunk or b""
         if batch and (chunk is None or len(batch) >= BATCH_BYTES):
             yield bytes(batch)

@@ -18,7 +18,7 @@ def key(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
-def kept(files: Files, name: str, kind: type[T], make: Callable[[], T]) -> T:
+def cached(files: Files, name: str, kind: type[T], make: Callable[[], T]) -> T:
     value = files.load(name, kind)
     if value is None:
         files.save(name, value := make())

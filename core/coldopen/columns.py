@@ -29,7 +29,7 @@ class Columns:
     def score(self, name: str) -> Numbers:
         return np.array([getattr(sentence.scores, name) for sentence in self.sentences])
 
-    def odds(self, name: str) -> Numbers:
+    def logits(self, name: str) -> Numbers:
         """The score as log odds, in which evidence adds up."""
         score = self.score(name).clip(1e-4, 1 - 1e-4)
         return np.asarray(np.log(score / (1 - score)))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from coldopen.analysis import Analysis
-from coldopen.cache import kept, key
+from coldopen.cache import cached, key
 from coldopen.edit_list import EditList
 from coldopen.errors import ModelUnavailableError
 from coldopen.options import Options
@@ -24,7 +24,7 @@ def select_passages(
     texts = [sentence.text for sentence in analysis.sentences]
     name = f"suggestions-{key(texts, settings.llm_url, settings.llm_model)}.json"
     try:
-        suggestions = kept(files, name, Suggestions, lambda: suggest(texts, settings))
+        suggestions = cached(files, name, Suggestions, lambda: suggest(texts, settings))
     except ModelUnavailableError as error:
         edit = select(analysis, options, avoid=avoid)
         return replace(edit, warnings=(*edit.warnings, str(error)))

@@ -14,10 +14,10 @@ from unittest import mock
 
 def fit_levers(levers):
     from coldopen_models.speech import windows
-    from coldopen_models.speech.decoding import Listener
+    from coldopen_models.speech.decoding import Decoder
     from coldopen_worker.pipeline.pipeline import Pipeline
 
-    trailer, hear = Pipeline.trailer, Listener.hear
+    trailer, hear = Pipeline.trailer, Decoder.hear
     # So that a short clip has several checkpoints.
     mock.patch.object(windows, "BATCH_WINDOWS", 1).start()
 
@@ -45,7 +45,7 @@ def fit_levers(levers):
                 file.writelines(f"{window.positions[0]}\n" for window in windows)
         return hear(self, windows, *arguments, **options)
 
-    Pipeline.trailer, Listener.hear = levered, noting
+    Pipeline.trailer, Decoder.hear = levered, noting
 
 
 if __name__ == "__mp_main__":  # The name under which the engine's process imports this file.

@@ -7,7 +7,7 @@ from coldopen.service.db import episodes, listing, queue, shows
 from coldopen.service.db.rows import Episode, Priority, new_id
 from coldopen.service.feeds import polling
 from coldopen.service.feeds.estimate import forecast
-from coldopen.service.feeds.show_options import Choices
+from coldopen.service.feeds.show_options import ShowOptions
 from service import feeds
 from service.checks import at_once
 from service.servers import until
@@ -25,7 +25,7 @@ class Catalogue:
         return feeds.serve(self.host, f"/{name}", feeds.document(items, f"Show {name}"))
 
     def follow(self, url, **options):
-        return polling.follow(self.database, self.settings, "c", url, Choices(), **options)
+        return polling.follow(self.database, self.settings, "c", url, ShowOptions(), **options)
 
     def add(self, name, count, **options):
         return self.follow(self.publish(name, range(count)), **options).show

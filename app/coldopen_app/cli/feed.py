@@ -61,12 +61,12 @@ def feed(
     from coldopen.service.db.database import Database
     from coldopen.service.feeds.estimate import forecast
     from coldopen.service.feeds.polling import follow
-    from coldopen.service.feeds.show_options import Choices
+    from coldopen.service.feeds.show_options import ShowOptions
     from coldopen.settings import read_settings
 
     given["blocked_phrases"] = block or None
     try:
-        choices = Choices(**{name: value for name, value in given.items() if value is not None})
+        choices = ShowOptions(**{name: value for name, value in given.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
         raise click.UsageError(f"{fault['loc'][0]}: {fault['msg']}.") from error

@@ -14,12 +14,12 @@ _OTHER_FILES = (".csv", ".ini", ".jpeg", ".jpg", ".m3u", ".nfo", ".pdf", ".png",
 
 
 @dataclass(frozen=True, slots=True)
-class Show:
+class ShowFolder:
     name: str
     categories: tuple[str, ...] = ()
 
 
-def episodes_in(paths: Sequence[Path]) -> dict[Path, Show]:
+def episodes_in(paths: Sequence[Path]) -> dict[Path, ShowFolder]:
     """Every episode at or below these paths, once."""
     files = (
         file.absolute()
@@ -36,12 +36,12 @@ def episodes_in(paths: Sequence[Path]) -> dict[Path, Show]:
     return episodes
 
 
-def _show_in(folder: Path) -> Show:
+def _show_in(folder: Path) -> ShowFolder:
     for file in sorted(folder.glob("[!.]*")):
         if file.suffix.lower() in _FEEDS:
             try:
                 feed = read_feed(file.read_bytes())
             except BadInputError as error:
                 raise BadInputError(f"{file}: {error}") from error
-            return Show(feed.title or folder.name, feed.categories)
-    return Show(folder.name)
+            return ShowFolder(feed.title or folder.name, feed.categories)
+    return ShowFolder(folder.name)

@@ -15,7 +15,7 @@ from coldopen.edit_list import Clip
 from coldopen.service.db import edits
 from coldopen.storage import reaching_storage
 from coldopen_app.auth import keyed_router, own_episode, service_of
-from coldopen_app.editor import Desk
+from coldopen_app.editor import EditSession
 from coldopen_app.playback import is_known, wanted_range
 from coldopen_app.problems import documented
 from coldopen_app.schemas.editing import AnalysisView, EditRequest, EditView, Waveform
@@ -27,12 +27,12 @@ router.responses |= documented(409)
 PRIVATE = {"Cache-Control": "private, no-cache"}
 
 
-def desk_of(request: Request, id: str) -> Desk:
+def desk_of(request: Request, id: str) -> EditSession:
     episode, jobs = own_episode(request, id)
-    return Desk(service_of(request), episode, jobs[0])
+    return EditSession(service_of(request), episode, jobs[0])
 
 
-OwnDesk = Annotated[Desk, Depends(desk_of)]
+OwnDesk = Annotated[EditSession, Depends(desk_of)]
 
 
 @router.get(

@@ -19,7 +19,7 @@ from coldopen.structure.stories import without_promos
 from coldopen.transcript import Transcript
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
 from coldopen_app.playback import MEDIA_TYPES
-from coldopen_app.problems import Refusal, documented
+from coldopen_app.problems import HttpProblem, documented
 from coldopen_app.routes.editing import OwnDesk
 from coldopen_app.schemas.editing import SoundbiteList, SoundbiteView
 
@@ -67,11 +67,11 @@ def get_transcript(
     else:
         transcript = latest_transcript(files.checkpoints)
     if transcript is None:
-        raise Refusal(409, "not_ready", "The episode has not been transcribed.")
+        raise HttpProblem(409, "not_ready", "The episode has not been transcribed.")
     headers = {"Coldopen-Complete": str(transcript.complete).lower()}
     if not promos:
         if (analysis := latest_analysis(files.checkpoints)) is None:
-            raise Refusal(409, "not_ready", "The episode has not been analysed.")
+            raise HttpProblem(409, "not_ready", "The episode has not been analysed.")
         transcript = without_promos(analysis)
     return Response(write_transcript(transcript, format), 200, headers, MEDIA_TYPES[format])
 
@@ -100,7 +100,7 @@ def get_arc(request: Request, desk: OwnDesk) -> Response:
     dictionary = load_dictionary(service_of(request).settings.arc_dictionary)
     if (arc := narrative_arc(desk.analysis, dictionary)) is None:
         detail = f"An arc needs at least {MIN_WORDS} words of English outside promos."
-        raise Refusal(409, "no_arc", detail)
+        raise HttpProblem(409, "no_arc", detail)
     return Response(arc_svg(arc), 200, INERT, SVG)
 
 

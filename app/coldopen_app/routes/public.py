@@ -15,7 +15,7 @@ from coldopen.service.feeds import rss_writer
 from coldopen_app import embed
 from coldopen_app.auth import service_of
 from coldopen_app.playback import MEDIA_TYPES, Kind, is_known
-from coldopen_app.problems import Refusal, documented, not_found
+from coldopen_app.problems import HttpProblem, documented, not_found
 from coldopen_app.views import feed_address, public_base
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ async def get_public_file(request: Request, token: str, format: Kind) -> Respons
     try:
         made = await run_in_threadpool(_found, request, published.rendition, token)
         return await service_of(request).playback.answer(request, made, format, CORS | CACHING)
-    except Refusal as refusal:
+    except HttpProblem as refusal:
         refusal.headers = {**(refusal.headers or {}), **CORS}
         raise
 

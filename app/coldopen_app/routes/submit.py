@@ -13,7 +13,7 @@ from coldopen.service.db import episodes
 from coldopen_app import intake
 from coldopen_app.auth import client_of, keyed_router, service_of
 from coldopen_app.context import Service
-from coldopen_app.problems import Refusal, documented
+from coldopen_app.problems import HttpProblem, documented
 from coldopen_app.schemas.episodes import Accepted, Label, Submission, UrlSubmission
 from coldopen_app.uploads import Body, declared_size
 
@@ -59,7 +59,9 @@ def _request_body() -> dict[str, Any]:
 def _once_at_a_time(service: Service, client: str, key: str | None) -> Iterator[None]:
     """Kept in memory, so that a killed server blocks no retry. The record settles any race."""
     if key and (client, key) in service.in_flight:
-        raise Refusal(409, "in_flight", "A request with this Idempotency-Key is still under way.")
+        raise HttpProblem(
+            409, "in_flight", "A request with this Idempotency-Key is still under way."
+        )
     entry = client, key or ""
     service.in_flight.add(entry)
     try:

@@ -8,7 +8,7 @@ from coldopen.service.db import edits, episodes
 from coldopen.service.db.rows import Status
 from coldopen_app import intake
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
-from coldopen_app.problems import Refusal, documented, not_found
+from coldopen_app.problems import HttpProblem, documented, not_found
 from coldopen_app.routes.public import file_responses
 from coldopen_app.schemas.episodes import JobList, JobView, TrailerRequest
 from coldopen_app.views import job_view
@@ -26,7 +26,7 @@ async def get_trailer_audio(request: Request, found: OwnEpisode) -> Response:
     """The episode's trailer, which may be an edit. Answers HEAD, Range and If-None-Match."""
     service, episode, job = service_of(request), found[0], found[1][0]
     if job.status != Status.DONE:
-        raise Refusal(409, "not_ready", f"There is no trailer: the episode is {job.status}.")
+        raise HttpProblem(409, "not_ready", f"There is no trailer: the episode is {job.status}.")
     headers = {"Cache-Control": "private, no-cache"}
     edit = await run_in_threadpool(edits.current, service.database, episode)
     return await service.playback.answer(request, edit or job, "mp3", headers)

@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 from coldopen.limits import MAX_FEED_ITEMS
 from coldopen.service.db.rows import Status
 from coldopen.service.db.shows import Backfill
-from coldopen.service.feeds.show_options import Address, Choices
+from coldopen.service.feeds.show_options import Address, ShowOptions
 from coldopen_app.schemas.episodes import Id
 
 
-class ShowRequest(Choices):
+class ShowRequest(ShowOptions):
     feed_url: Address = Field(examples=["https://example.com/feed.xml"])
     dry_run: StrictBool = Field(
         default=False, description="Tell what it would take, and queue nothing."
@@ -25,11 +25,11 @@ class ShowRequest(Choices):
     )
 
 
-class ShowChanges(Choices):
+class ShowChanges(ShowOptions):
     feed_url: Address | None = Field(default=None, description="Where the feed has moved to.")
 
 
-class ShowView(Choices, extra="ignore"):
+class ShowView(ShowOptions, extra="ignore"):
     id: Id
     title: str
     feed_url: str

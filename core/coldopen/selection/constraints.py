@@ -34,7 +34,9 @@ class Rules:
     usual_lengths: bool = False
 
 
-def loosening(columns: Columns, language: str, avoid: Avoid, intro: bool) -> Iterator[Rules]:
+def relaxation_levels(
+    columns: Columns, language: str, avoid: Avoid, intro: bool
+) -> Iterator[Rules]:
     """The next rules apply only if the length cannot be filled under these."""
     every = np.ones(len(columns), np.bool_)
     allowed = ~np.array(avoid.blocked(columns.texts))

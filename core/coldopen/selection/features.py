@@ -45,13 +45,13 @@ def appeal(passages: Passages) -> Features:
     stumble = re.compile(_STUMBLE, re.IGNORECASE)
     stumbles = np.array([len(stumble.findall(text)) for text in columns.texts])
     return {
-        "hook": passages.mean(columns.odds("hook")),
-        "overview": passages.mean(columns.odds("overview")),
-        "conclusive": passages.mean(columns.odds("conclusive")),
+        "hook": passages.mean(columns.logits("hook")),
+        "overview": passages.mean(columns.logits("overview")),
+        "conclusive": passages.mean(columns.logits("conclusive")),
         "centrality": 5 * passages.mean(columns.score("centrality")),
         "story": passages.mean(columns.score("story")),
-        "opens": columns.odds("opens")[passages.first],
-        "closes": columns.odds("closes")[passages.last],
+        "opens": columns.logits("opens")[passages.first],
+        "closes": columns.logits("closes")[passages.last],
         "place": passages.first / len(columns),
         "questions": passages.mean(_matches(passages, _QUESTION)),
         "stumbles": 20 * passages.mean(stumbles / columns.words),
@@ -64,9 +64,9 @@ def start(passages: Passages) -> Features:
     unfinished = ~_matches(passages, _FINISHED)
     return {
         "bias": np.ones(len(passages)),
-        "independent": columns.odds("independent")[first],
-        "opens": columns.odds("opens")[first],
-        "hook": passages.mean(columns.odds("hook")),
+        "independent": columns.logits("independent")[first],
+        "opens": columns.logits("opens")[first],
+        "hook": passages.mean(columns.logits("hook")),
         "lower_case": _lower_case(passages)[first],
         "after_unfinished": np.concatenate([[False], unfinished])[first],
         "brief": columns.words[first] < 6,
@@ -78,13 +78,13 @@ def end(passages: Passages) -> Features:
     story = np.append(columns.score("story"), 0)
     return {
         "bias": np.ones(len(passages)),
-        "conclusive": columns.odds("conclusive")[last],
-        "all_conclusive": passages.mean(columns.odds("conclusive")),
-        "closes": columns.odds("closes")[last],
+        "conclusive": columns.logits("conclusive")[last],
+        "all_conclusive": passages.mean(columns.logits("conclusive")),
+        "closes": columns.logits("closes")[last],
         "next_lower_case": np.append(_lower_case(passages), False)[last + 1],
-        "hook": columns.odds("hook")[last],
-        "next_hook": np.append(columns.odds("hook"), -4)[last + 1],
-        "next_independent": np.append(columns.odds("independent"), 1)[last + 1],
+        "hook": columns.logits("hook")[last],
+        "next_hook": np.append(columns.logits("hook"), -4)[last + 1],
+        "next_independent": np.append(columns.logits("independent"), 1)[last + 1],
         "story_goes_on": story[last] * story[last + 1],
         "question": _matches(passages, _QUESTION)[last],
         "unfinished": ~_matches(passages, _FINISHED)[last],
@@ -95,18 +95,18 @@ def end(passages: Passages) -> Features:
 
 def introduction(passages: Passages) -> Features:
     columns, first, last = passages.columns, passages.first, passages.last
-    overview = columns.odds("overview")
+    overview = columns.logits("overview")
     return {
         "overview": passages.mean(overview),
         "first_overview": overview[first],
         "last_overview": overview[last],
-        "housekeeping": passages.mean(columns.odds("housekeeping")),
-        "hook": passages.mean(columns.odds("hook")),
+        "housekeeping": passages.mean(columns.logits("housekeeping")),
+        "hook": passages.mean(columns.logits("hook")),
         "centrality": 5 * passages.mean(columns.score("centrality")),
-        "independent": columns.odds("independent")[first],
-        "opens": columns.odds("opens")[first],
-        "conclusive": columns.odds("conclusive")[last],
-        "closes": columns.odds("closes")[last],
+        "independent": columns.logits("independent")[first],
+        "opens": columns.logits("opens")[first],
+        "conclusive": columns.logits("conclusive")[last],
+        "closes": columns.logits("closes")[last],
         "announcement": passages.total(_matches(passages, _ANNOUNCEMENT)) > 0,
         "length": np.log(passages.total(columns.words) / 50),
     }

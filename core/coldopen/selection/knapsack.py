@@ -7,7 +7,7 @@ import numpy as np
 
 from coldopen.columns import Indices, Numbers
 from coldopen.selection.candidates import Passages
-from coldopen.selection.redundancy import Likeness
+from coldopen.selection.redundancy import Redundancy
 from coldopen.spans import Range
 
 _STEP_SECONDS = 0.1
@@ -18,7 +18,7 @@ def pack(
     passages: Passages,
     quality: Numbers,
     seconds: tuple[float, float],
-    likeness: Likeness,
+    redundancy: Redundancy,
     taken: Sequence[Range] = (),
 ) -> list[int]:
     """Rows whose lengths add up to the range, or else to as much as fits below it."""
@@ -33,7 +33,7 @@ def pack(
     def allowed(row: int) -> bool:
         one = ranges[row]
         return not any(
-            likeness.repeats(one, other)
+            redundancy.repeats(one, other)
             for other in banned
             if one[1] <= other[0] or other[1] <= one[0]
         )
@@ -47,7 +47,9 @@ def pack(
         chosen = _knapsack(passages, quality, np.array(rows, np.intp), seconds)
         chosen.sort(key=lambda row: -quality[row])
         together = [*taken, *(ranges[row] for row in chosen)]
-        repeated = [one for one, other in combinations(together, 2) if likeness.repeats(one, other)]
+        repeated = [
+            one for one, other in combinations(together, 2) if redundancy.repeats(one, other)
+        ]
         if not repeated:
             return chosen
         # The better of the two stays on offer, with the other cuts of the same moment.

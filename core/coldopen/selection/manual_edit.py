@@ -17,7 +17,7 @@ GUESSED_TIMES = "The transcript has times only for its cues, so listen to the cu
 _MOVED_SECONDS = 4  # More than a cue's times are off by, so an inserted ad has moved the clip.
 
 
-def placed(clips: Iterable[Clip], analysis: Analysis) -> tuple[Clip, ...]:
+def renumber_clips(clips: Iterable[Clip], analysis: Analysis) -> tuple[Clip, ...]:
     """Clips of an earlier analysis, with the sentences of this one that they cover.
 
     Only the numbers change: another model splits and spells differently, but the sound is the same.

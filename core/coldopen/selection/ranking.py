@@ -28,7 +28,7 @@ def _weights() -> dict[str, dict[str, float]]:
     return weights
 
 
-def _odds(passages: Passages, group: str) -> Numbers:
+def _logits(passages: Passages, group: str) -> Numbers:
     weights, features = _weights()[group], GROUPS[group](passages)
     return np.asarray(sum(weights[name] * values for name, values in features.items()))
 
@@ -43,15 +43,15 @@ class Ranking:
 
     @classmethod
     def of(cls, passages: Passages) -> "Ranking":
-        odds = partial(_odds, passages)
+        logits = partial(_logits, passages)
         doubt = np.maximum(0, _CLEAR_CONFIDENCE - passages.mean(passages.columns.confidence))
         pace = passages.total(passages.columns.words) / passages.seconds
         pauses = np.append(passages.columns.pause_before, 0)
         run_on = 1 - (pauses / _CLEAN_PAUSE_SECONDS).clip(0, 1)
         rough = _RUN_ON_WEIGHT * (run_on[passages.first] + run_on[passages.stop])
         return cls(
-            appeal=odds("appeal"),
-            whole=-np.logaddexp(0, -odds("start")) - np.logaddexp(0, -odds("end")),
+            appeal=logits("appeal"),
+            whole=-np.logaddexp(0, -logits("start")) - np.logaddexp(0, -logits("end")),
             delivery=-_DOUBT_WEIGHT * doubt - np.maximum(0, _SLOW_WORDS_PER_SECOND - pace) - rough,
         )
 
@@ -60,8 +60,8 @@ class Ranking:
 
     def as_lead(self, passages: Passages) -> Numbers:
         """As the one passage of a trailer that says what the episode is about."""
-        return _odds(passages, "introduction") + _OVERVIEW_WHOLENESS * self.whole + self.delivery
+        return _logits(passages, "introduction") + _OVERVIEW_WHOLENESS * self.whole + self.delivery
 
     def as_overview(self, passages: Passages) -> Numbers:
-        overview = passages.mean(passages.columns.odds("overview"))
+        overview = passages.mean(passages.columns.logits("overview"))
         return overview + _OVERVIEW_WHOLENESS * self.whole + self.delivery

@@ -10,7 +10,7 @@ _SAME_SUBJECT = 0.6
 _SAME_WORDING = 7
 
 
-class Likeness:
+class Redundancy:
     def __init__(self, sentences: Sequence[str]) -> None:
         self._terms = [terms(text) for text in sentences]
         self._rarity = rarity(self._terms)

@@ -10,7 +10,7 @@ from coldopen.columns import Columns
 from coldopen.edit_list import Clip, EditList
 from coldopen.errors import NoSpeechError
 from coldopen.options import Options, Style
-from coldopen.selection.constraints import loosening
+from coldopen.selection.constraints import relaxation_levels
 from coldopen.selection.exclusions import NOTHING, Avoid
 from coldopen.selection.strategies import WEAK_OVERVIEW, Pick, choose, top_k
 from coldopen.selection.suggestions import Suggestions
@@ -32,7 +32,7 @@ def select(
         choice = top_k(columns, style, options.top_k, np.array(avoid.blocked(columns.texts)))
         method = f"{analysis.method}, top-k"
     else:
-        rules = loosening(columns, analysis.language, avoid, style is Style.INTRO)
+        rules = relaxation_levels(columns, analysis.language, avoid, style is Style.INTRO)
         choice = choose(columns, style, options.seconds, suggested or Suggestions(), rules)
         followed = any(pick.suggested for pick in choice.picks)
         method = f"language model, checked by {analysis.method}" if followed else analysis.method

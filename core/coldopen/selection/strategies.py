@@ -12,7 +12,7 @@ from coldopen.selection.candidates import Passages
 from coldopen.selection.constraints import MAX_PAUSE_SECONDS, Rules
 from coldopen.selection.knapsack import pack
 from coldopen.selection.ranking import Ranking
-from coldopen.selection.redundancy import Likeness
+from coldopen.selection.redundancy import Redundancy
 from coldopen.selection.suggestions import Suggestions, bonus
 from coldopen.spans import Range
 
@@ -53,14 +53,14 @@ def choose(
     style: Style,
     seconds: float,
     suggestions: Suggestions,
-    loosening: Iterable[Rules],
+    relaxation_levels: Iterable[Rules],
 ) -> Choice:
     """Keep to the strictest rules under which the length can be filled."""
-    wanted, likeness = length_range(seconds), Likeness(columns.texts)
+    wanted, redundancy = length_range(seconds), Redundancy(columns.texts)
     tried = []
-    for rules in loosening:
+    for rules in relaxation_levels:
         passages = _candidates(columns, style, wanted, rules)
-        choice = _fill(passages, style, wanted, likeness, suggestions)
+        choice = _fill(passages, style, wanted, redundancy, suggestions)
         tried.append(replace(choice, breaks=frozenset(np.flatnonzero(rules.breaks).tolist())))
         if choice.seconds >= wanted[0] - 0.5:
             return tried[-1]
@@ -87,7 +87,7 @@ def _fill(
     passages: Passages,
     style: Style,
     wanted: tuple[float, float],
-    likeness: Likeness,
+    redundancy: Redundancy,
     suggestions: Suggestions,
 ) -> Choice:
     if not len(passages):
@@ -114,9 +114,9 @@ def _fill(
     else:
         used = seconds[lead].sum()
         left = (wanted[0] - used, wanted[1] - used)
-        rest = pack(passages, quality[intro], left, likeness, [ranges[row] for row in lead])
+        rest = pack(passages, quality[intro], left, redundancy, [ranges[row] for row in lead])
 
-    spare = _runners_up(ranges, quality[intro], lead + rest, likeness)
+    spare = _runners_up(ranges, quality[intro], lead + rest, redundancy)
     return Choice(
         picks=(*(pick(row, True) for row in lead), *(pick(row, intro) for row in rest)),
         runners_up=tuple(pick(row, intro) for row in spare),
@@ -125,11 +125,11 @@ def _fill(
 
 
 def _runners_up(
-    ranges: list[Range], quality: Numbers, chosen: list[int], likeness: Likeness
+    ranges: list[Range], quality: Numbers, chosen: list[int], redundancy: Redundancy
 ) -> list[int]:
     spare: list[int] = []
     for row in np.argsort(-quality, kind="stable")[:2000].tolist():
-        if not any(likeness.repeats(ranges[row], ranges[other]) for other in chosen + spare):
+        if not any(redundancy.repeats(ranges[row], ranges[other]) for other in chosen + spare):
             spare.append(row)
             if len(spare) == RUNNERS_UP:
                 break

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 OUTAGE_PAUSE_SECONDS = 2
 
 
-class Repeating(threading.Thread):
+class Periodic(threading.Thread):
     """Calls `chore` every `seconds`, and at once when woken."""
 
     def __init__(self, chore: Callable[[], object], seconds: float) -> None:

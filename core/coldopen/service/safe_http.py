@@ -143,7 +143,7 @@ def download(
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class Fetched:
     data: bytes | None  # None when the host says that it has not changed.
     address: str  # After redirects.
     conditions: dict[str, str]  # The headers that ask for it only if it has changed since.
@@ -151,18 +151,18 @@ class Document:
 
 def read(
     address: str, allow_hosts: str, max_bytes: int, conditions: Mapping[str, str] | None = None
-) -> Document:
+) -> Fetched:
     """A feed, a transcript or a picture, in memory."""
     with _answer(address, allow_hosts, conditions or {}) as response:
         if conditions and response.status_code == HTTPStatus.NOT_MODIFIED:
-            return Document(None, response.url, dict(conditions))
+            return Fetched(None, response.url, dict(conditions))
         data = b"".join(_body(response, max_bytes, DOCUMENT_SECONDS))
         given = response.headers
         asking = {
             "If-None-Match": given.get("ETag"),
             "If-Modified-Since": given.get("Last-Modified"),
         }
-        return Document(data, response.url, {name: v for name, v in asking.items() if v})
+        return Fetched(data, response.url, {name: v for name, v in asking.items() if v})
 
 
 def _check_status(status: int) -> None:

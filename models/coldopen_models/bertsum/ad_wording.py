@@ -30,7 +30,7 @@ _PHRASES = (
 )
 
 
-def raised(odds: Floats, sentences: Sequence[str]) -> Floats:
+def boost_ad_phrases(logits: Floats, sentences: Sequence[str]) -> Floats:
     """The log odds of being a promo, made high wherever a sentence has such a phrase."""
     search = re.compile("|".join(_PHRASES), re.IGNORECASE).search
-    return np.where([bool(search(text)) for text in sentences], odds.clip(min=_LOG_ODDS), odds)
+    return np.where([bool(search(text)) for text in sentences], logits.clip(min=_LOG_ODDS), logits)

@@ -35,7 +35,7 @@ def as_spoken(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Window:
+class TokenWindow:
     """Consecutive sentences, each between its own start and end markers."""
 
     first: int
@@ -51,7 +51,7 @@ class Window:
         return slice(self.first, self.first + len(self.context))
 
 
-class Document:
+class TokenizedEpisode:
     """An episode's tokens, and where each sentence stands in the episode as a whole."""
 
     def __init__(
@@ -84,7 +84,7 @@ class Document:
             shared = int(np.searchsorted(self._ends, self._ends[stop] - overlap_tokens))
             first = max(first + 1, min(shared, stop - bool(overlap_tokens)))
 
-    def window(self, rows: range, isolated: bool) -> Window:
+    def window(self, rows: range, isolated: bool) -> TokenWindow:
         """`isolated` shows the encoder each sentence alone, as a frozen one was pretrained."""
         lengths = self.lengths[rows.start : rows.stop]
         order = np.arange(len(rows))
@@ -99,7 +99,7 @@ class Document:
             pooling[order, markers] += 1
         angles = order[:, None] * _PLACE_RATES
         context = np.hstack([self._context[rows.start : rows.stop], np.sin(angles), np.cos(angles)])
-        return Window(
+        return TokenWindow(
             first=rows.start,
             ids=np.concatenate([self._tokens[row] for row in rows], dtype=np.int64),
             positions=positions,

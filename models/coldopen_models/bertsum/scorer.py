@@ -11,7 +11,7 @@ from coldopen.analysis import Scores
 from coldopen.progress import Progress, silent
 from coldopen_models.bertsum import ad_wording
 from coldopen_models.bertsum.graph import build
-from coldopen_models.bertsum.inputs import HEADS, Document, Floats
+from coldopen_models.bertsum.inputs import HEADS, Floats, TokenizedEpisode
 from coldopen_models.bertsum.quantisation import restore
 from coldopen_models.bertsum.smoothing import probabilities
 from coldopen_models.bertsum.weights import Weights
@@ -34,18 +34,18 @@ class Scorer:
     def score(
         self, sentences: Sequence[str], language: str, title: str = "", progress: Progress = silent
     ) -> list[Scores]:
-        document = Document(sentences, self._weights.tokenizer, language, title)
+        document = TokenizedEpisode(sentences, self._weights.tokenizer, language, title)
         logits = self.logits(document, progress)
         if self.config.frozen and language != "en":
             promo = HEADS.index("promo")
-            logits[:, promo] = ad_wording.raised(logits[:, promo], sentences)
+            logits[:, promo] = ad_wording.boost_ad_phrases(logits[:, promo], sentences)
         scores = probabilities(logits, document.lengths)
         return [
             Scores(**dict(zip(HEADS, row, strict=True)), centrality=round(central, 5))
             for row, central in zip(scores.round(5).tolist(), document.centrality, strict=True)
         ]
 
-    def logits(self, document: Document, progress: Progress = silent) -> Floats:
+    def logits(self, document: TokenizedEpisode, progress: Progress = silent) -> Floats:
         """A row a sentence. Of two windows, the one that shows more of its neighbours leads."""
         ranges = list(document.ranges(OVERLAP_TOKENS))
         total = np.zeros((len(document.centrality), len(HEADS)), np.float32)
@@ -60,7 +60,7 @@ class Scorer:
                 progress("analyze", rows.stop / len(total))
         return total / weight
 
-    def _run(self, document: Document, rows: range) -> Floats:
+    def _run(self, document: TokenizedEpisode, rows: range) -> Floats:
         window = document.window(rows, self.config.frozen)
         table = partial(restore, self._weights.tensors)
         embeddings = (

@@ -15,11 +15,11 @@ _AD_MIDDLE = 0.6
 
 
 def probabilities(logits: Floats, tokens: Ints) -> NDArray[np.float64]:
-    odds = logits.astype(np.float64)
+    smoothed = logits.astype(np.float64)
     for head, cost in _SWITCH_COST.items():
-        own = odds[:, HEADS.index(head)]
+        own = smoothed[:, HEADS.index(head)]
         own += _carried(own, cost) + _carried(own[::-1], cost)[::-1]
-    scores = np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
+    scores = np.asarray(0.5 + 0.5 * np.tanh(smoothed / 2))
     _bridge_ads(scores, tokens)
     # An ad is written to sound like a hook or an introduction; the top-k rule sees only these.
     for head in ("overview", "hook"):
@@ -39,10 +39,10 @@ def _bridge_ads(scores: NDArray[np.float64], tokens: Ints) -> None:
             promo[middle] = _AD_MIDDLE
 
 
-def _carried(odds: NDArray[np.float64], cost: float) -> NDArray[np.float64]:
+def _carried(logits: NDArray[np.float64], cost: float) -> NDArray[np.float64]:
     """What the earlier sentences add to each one's log odds, in a two-state Markov chain."""
-    carried = np.zeros_like(odds)
-    for index in range(1, len(odds)):
-        before = odds[index - 1] + carried[index - 1]
+    carried = np.zeros_like(logits)
+    for index in range(1, len(logits)):
+        before = logits[index - 1] + carried[index - 1]
         carried[index] = np.logaddexp(before, -cost) - np.logaddexp(before - cost, 0)
     return carried

@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from coldopen.analysis import Analysis
-from coldopen.cache import kept, key
+from coldopen.cache import cached, key
 from coldopen.columns import Indices
 from coldopen.edit_list import EditList
 from coldopen.errors import BadInputError
@@ -59,7 +59,7 @@ class Bench:
 
     def analysis(self, text: Text) -> Analysis:
         name = f"{key(text.words, text.title, self.analyser.identity('en'))}.json"
-        return kept(
+        return cached(
             self._files,
             name,
             Analysis,

@@ -30,14 +30,14 @@ Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Episode:
+class LabelledEpisode:
     show: str
     title: str
     sentences: Sequence[str]
     labels: Floats  # (sentences, HEADS); NaN where nothing is known.
 
     @classmethod
-    def unlabelled(cls, show: str, title: str, sentences: Sequence[str]) -> "Episode":
+    def unlabelled(cls, show: str, title: str, sentences: Sequence[str]) -> "LabelledEpisode":
         labels = np.full((len(sentences), len(HEADS)), np.nan, np.float32)
         return cls(show, title, sentences, labels)
 
@@ -45,14 +45,14 @@ class Episode:
         """One head's labels, as a view that can be written to."""
         return self.labels[:, HEADS.index(head)]
 
-    def part(self, first: int, stop: int) -> "Episode":
+    def part(self, first: int, stop: int) -> "LabelledEpisode":
         return replace(self, sentences=self.sentences[first:stop], labels=self.labels[first:stop])
 
-    def opening(self, words: int) -> "Episode":
+    def opening(self, words: int) -> "LabelledEpisode":
         said = list(accumulate(len(text.split()) for text in self.sentences))
         return self.part(0, bisect_right(said, words))
 
-    def spliced(self, first: int, stop: int, other: "Episode") -> "Episode":
+    def spliced(self, first: int, stop: int, other: "LabelledEpisode") -> "LabelledEpisode":
         return replace(
             self,
             sentences=[*self.sentences[:first], *other.sentences, *self.sentences[stop:]],
@@ -75,9 +75,11 @@ def title_of(record: Record) -> str:
     return "" if record.get("source") == "changelog" else record.get("title") or ""
 
 
-def from_ranges(record: Record) -> Episode:
+def from_ranges(record: Record) -> LabelledEpisode:
     """Read `sentences` with lists of half-open ranges. A missing list teaches nothing."""
-    episode = Episode.unlabelled(record.get("show", ""), title_of(record), record["sentences"])
+    episode = LabelledEpisode.unlabelled(
+        record.get("show", ""), title_of(record), record["sentences"]
+    )
     for field, head in _RANGE_HEADS.items():
         if field not in record:
             continue
@@ -93,7 +95,7 @@ def from_ranges(record: Record) -> Episode:
     return episode
 
 
-def labelled_episodes(path: Path) -> list[Episode]:
+def labelled_episodes(path: Path) -> list[LabelledEpisode]:
     episodes = []
     for number, record in enumerate(records(path), 1):
         try:
@@ -129,10 +131,10 @@ def body(record: Record) -> list[Located]:
     return locate(turns)
 
 
-def with_ads(record: Record) -> Episode:
+def with_ads(record: Record) -> LabelledEpisode:
     """A running `text` whose `spans` are advertisements."""
     sentences = locate([record["text"]])
-    episode = Episode.unlabelled(record.get("show", ""), "", [s.text for s in sentences])
+    episode = LabelledEpisode.unlabelled(record.get("show", ""), "", [s.text for s in sentences])
     episode["promo"][:] = [
         any(span["start"] <= (s.start + s.end) / 2 < span["end"] for span in record["spans"])
         for s in sentences
@@ -140,12 +142,12 @@ def with_ads(record: Record) -> Episode:
     return episode
 
 
-def written(path: Path) -> list[Episode]:
+def written(path: Path) -> list[LabelledEpisode]:
     """Passages of tagged lines: Promo, Housekeeping, Overview, Teaser-worthy or other Content."""
     passages = []
     for block in path.read_text("utf-8").strip().split("\n\n"):
         tags, sentences = zip(*(line.split(" ", 1) for line in block.splitlines()), strict=True)
-        passage, tag = Episode.unlabelled("", "", sentences), np.array(tags)
+        passage, tag = LabelledEpisode.unlabelled("", "", sentences), np.array(tags)
         for head, letter in (("promo", "P"), ("housekeeping", "H"), ("overview", "O")):
             passage[head][:] = tag == letter
         passage["hook"][(tag == "P") | (tag == "H")] = 0

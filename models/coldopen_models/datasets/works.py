@@ -15,7 +15,7 @@ from coldopen.errors import BadInputError
 from coldopen.structure.scenes import brat
 from coldopen.structure.scenes.segments import Segment
 from coldopen.text import languages
-from coldopen_models.datasets.corpus import Episode, Record
+from coldopen_models.datasets.corpus import LabelledEpisode, Record
 from coldopen_models.datasets.texts import Text
 from coldopen_models.sentences import split
 
@@ -59,8 +59,8 @@ class Work:
             segments=[replace(s, stop=min(s.stop, stop)) for s in self.segments if s.first < stop],
         )
 
-    def episode(self) -> Episode:
-        episode = Episode.unlabelled("", "", self.sentences)
+    def episode(self) -> LabelledEpisode:
+        episode = LabelledEpisode.unlabelled("", "", self.sentences)
         episode["boundary"][:] = boundaries(self.segments)
         return episode
 

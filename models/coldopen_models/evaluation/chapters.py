@@ -8,7 +8,7 @@ import numpy as np
 from coldopen.analysis import Analysis
 from coldopen.columns import Columns
 from coldopen.formats.transcript_reader import SECONDS_PER_WORD
-from coldopen.structure.chapters.starts import USUAL_SECONDS, chapter_starts, starts_by_odds
+from coldopen.structure.chapters.starts import USUAL_SECONDS, chapter_starts, starts_by_logits
 from coldopen.structure.chapters.titles import titles
 from coldopen.text.english import EMPTY_WORDS
 from coldopen.text.languages import ENGLISH
@@ -47,7 +47,7 @@ def matches(found: Sequence[float], real: Sequence[float]) -> tuple[int, int, in
 
 def _methods(analysis: Analysis) -> dict[str, list[float]]:
     sentences = analysis.sentences
-    alone = starts_by_odds(sentences, Columns(sentences).odds("boundary"))
+    alone = starts_by_logits(sentences, Columns(sentences).logits("boundary"))
     parts = max(1, round(analysis.duration / USUAL_SECONDS))
     return {
         "Coldopen": [sentences[index].start for index in chapter_starts(sentences, ENGLISH)],

@@ -8,10 +8,10 @@ from coldopen.analysis import YES, Scores
 from coldopen.columns import Numbers
 from coldopen_models.datasets import corpus, texts
 from coldopen_models.datasets.bench import Bench
-from coldopen_models.datasets.corpus import OWN_CHECK, Episode
+from coldopen_models.datasets.corpus import OWN_CHECK, LabelledEpisode
 from coldopen_models.evaluation.statistics import auc_terms, f1_terms, interval, markdown, ratio
 
-Scored = list[tuple[Episode, Sequence[Scores]]]
+Scored = list[tuple[LabelledEpisode, Sequence[Scores]]]
 
 
 def promos(bench: Bench) -> str:
@@ -46,7 +46,7 @@ def promos(bench: Bench) -> str:
     return markdown("Finding promos.", ["Data", "F1", "Precision", "Recall"], rows)
 
 
-def _score(bench: Bench, episodes: list[Episode], scorer: str, language: str) -> Scored:
+def _score(bench: Bench, episodes: list[LabelledEpisode], scorer: str, language: str) -> Scored:
     score = bench.analyser.scorer(scorer).score
     return [(e, score(e.sentences, language, e.title)) for e in bench.each(episodes)]
 

@@ -12,7 +12,7 @@ from coldopen.text.terms import terms
 from coldopen_models.bertsum.scorer import Scorer
 from coldopen_models.datasets import corpus
 from coldopen_models.datasets.bench import Bench
-from coldopen_models.datasets.corpus import Episode
+from coldopen_models.datasets.corpus import LabelledEpisode
 from coldopen_models.evaluation.statistics import interval, markdown, ratio
 from coldopen_models.rouge import rouge_l, rouge_n
 from coldopen_models.training.augmentation import swap_recurring
@@ -71,7 +71,7 @@ def table_1(bench: Bench) -> str:
     return markdown(caption, header, rows)
 
 
-def _folds(episodes: Sequence[Episode]) -> list[Counter[str]]:
+def _folds(episodes: Sequence[LabelledEpisode]) -> list[Counter[str]]:
     """Whole shows, the largest first, each to the fold with the fewest episodes so far."""
     folds: list[Counter[str]] = [Counter() for _ in range(_FOLDS)]
     for show, count in Counter(episode.show for episode in episodes).most_common():
@@ -79,7 +79,7 @@ def _folds(episodes: Sequence[Episode]) -> list[Counter[str]]:
     return [fold for fold in folds if fold]
 
 
-def _tuned(episodes: Sequence[Episode], augment: bool) -> Scorer:
+def _tuned(episodes: Sequence[LabelledEpisode], augment: bool) -> Scorer:
     torch.manual_seed(0)
     network, random, mix = BertSum(ENCODER), Random(0), []
     for number in range(_PASSES):
@@ -98,7 +98,7 @@ def _centrality(network: BertSum, sentences: Sequence[str]) -> Numbers:
     return (vectors @ vectors.mean(0)).double().numpy()
 
 
-def _rouge(episode: Episode, rows: Indices) -> tuple[float, float, float]:
+def _rouge(episode: LabelledEpisode, rows: Indices) -> tuple[float, float, float]:
     summary, reference = (
         terms(" ".join(episode.sentences[row] for row in sorted(chosen.tolist())))
         for chosen in (rows, np.flatnonzero(episode["overview"]))

@@ -12,7 +12,7 @@ from textblob.en import tag
 from coldopen.columns import Numbers
 from coldopen.structure.scenes.features import Evidence
 from coldopen.text.languages import ENGLISH
-from coldopen_models.bertsum.inputs import HEADS, Document
+from coldopen_models.bertsum.inputs import HEADS, TokenizedEpisode
 from coldopen_models.bertsum.scorer import OVERLAP_TOKENS
 from coldopen_models.datasets.works import Work, boundaries
 from coldopen_models.evaluation.podsumm import ENCODER
@@ -28,7 +28,7 @@ _CONTEXT_SENTENCES = 2
 def _cues(works: Sequence[Work]) -> Detector:
     texts = [Evidence.of(work.sentences, ENGLISH) for work in works]
     weights = start_weights(texts, [boundaries(work.segments) for work in works])
-    return lambda work: Evidence.of(work.sentences, ENGLISH).odds(weights)
+    return lambda work: Evidence.of(work.sentences, ENGLISH).logits(weights)
 
 
 def _attributes(work: Work) -> list[list[str]]:
@@ -79,7 +79,7 @@ def _bert(works: Sequence[Work], alone: bool) -> Detector:
 
     @torch.no_grad()
     def detect(work: Work) -> Numbers:
-        document = Document(work.sentences, network.tokenizer, ENGLISH, "")
+        document = TokenizedEpisode(work.sentences, network.tokenizer, ENGLISH, "")
         odds, done = np.zeros(len(work.sentences)), 0
         for rows in document.ranges(0 if alone else OVERLAP_TOKENS):
             logits = network([document.window(rows, alone)])[:, HEADS.index("boundary")]

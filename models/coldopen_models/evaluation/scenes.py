@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from coldopen.structure.scenes.mentions import head
-from coldopen.structure.scenes.segmentation import peaks, segment, start_odds
+from coldopen.structure.scenes.segmentation import peaks, segment, start_logits
 from coldopen.structure.scenes.segments import Kind, Relation, Segment
 from coldopen.text.languages import ENGLISH
 from coldopen.text.terms import terms
@@ -52,10 +52,10 @@ def comparison(
         train = [work for place, work in enumerate(by_length) if place % _FOLDS != fold]
         share = float(np.concatenate([boundaries(w.opening().segments) for w in train]).mean())
         results["Majority class"] += [(partition([], len(w.sentences)), w.segments) for w in test]
-        odds = {name: [*map(learn([*train, *taught]), test)] for name, learn in LEARNERS.items()}
-        both = map(start_odds, odds["Coldopen's cues"], odds["BERT with context"])
-        odds["Coldopen's method: the last two together"] = [*both]
-        for name, found in odds.items():
+        logits = {name: [*map(learn([*train, *taught]), test)] for name, learn in LEARNERS.items()}
+        both = map(start_logits, logits["Coldopen's cues"], logits["BERT with context"])
+        logits["Coldopen's method: the last two together"] = [*both]
+        for name, found in logits.items():
             threshold = level(found, share)
             for work, own in zip(test, found, strict=True):
                 starts = np.flatnonzero(peaks(own - threshold)).tolist()

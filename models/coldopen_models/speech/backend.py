@@ -13,7 +13,7 @@ MAX_TOKENS = 448  # The decoder's positions, prompt included.
 
 
 @dataclass(frozen=True)
-class Reading:
+class Hypothesis:
     """The text tokens that a model heard in one window."""
 
     tokens: list[int]
@@ -22,7 +22,7 @@ class Reading:
     no_speech: float
 
 
-class Engine(Protocol):
+class Backend(Protocol):
     vocabulary: tokenizers.Tokenizer
     multilingual: bool
 
@@ -31,7 +31,7 @@ class Engine(Protocol):
 
     def decode(
         self, encoded: Sequence[Any], tokenizer: Tokenizer, context: Sequence[int] = ()
-    ) -> list[Reading]:
+    ) -> list[Hypothesis]:
         """Reads encoded windows, as if the `context` tokens had been said before each."""
 
     def first_token_chance(self, encoded: Any, tokenizer: Tokenizer, token: int) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
-from coldopen_models.speech.backend import MAX_TOKENS, Reading, prompt
+from coldopen_models.speech.backend import MAX_TOKENS, Hypothesis, prompt
 from coldopen_models.speech.windows import RATE, WINDOW_SAMPLES, Floats, Window
 
 MEL_FRAMES_A_SECOND = 100
@@ -18,7 +18,7 @@ CAREFUL_BEAMS = 5
 Encoded = tuple[Floats, int, bool]
 
 
-class CTranslateEngine:
+class CTranslate2Backend:
     def __init__(self, folder: Path, device: str, lanes: int, threads: int) -> None:
         on_gpu = device == "cuda"
         self._whisper = WhisperModel(
@@ -45,7 +45,7 @@ class CTranslateEngine:
 
     def decode(
         self, encoded: Sequence[Encoded], tokenizer: Tokenizer, context: Sequence[int] = ()
-    ) -> list[Reading]:
+    ) -> list[Hypothesis]:
         features, frames, careful = zip(*encoded, strict=True)
         states = self._whisper.encode(np.stack(features))
         results = self._whisper.model.generate(
@@ -62,14 +62,14 @@ class CTranslateEngine:
             [tokens or tokenizer.encode(".") for tokens in texts],
             list(frames),
         )
-        readings = []
+        hypotheses = []
         for tokens, result, alignment in zip(texts, results, alignments, strict=True):
             rows, columns = np.array(alignment.alignments).T
             starts = columns[np.searchsorted(rows, np.arange(len(tokens) + 1))]
             times = (starts / ENCODER_FRAMES_A_SECOND).tolist()
             probabilities = alignment.text_token_probs[: len(tokens)]
-            readings.append(Reading(tokens, probabilities, times, result.no_speech_prob))
-        return readings
+            hypotheses.append(Hypothesis(tokens, probabilities, times, result.no_speech_prob))
+        return hypotheses
 
     def first_token_chance(self, encoded: Encoded, tokenizer: Tokenizer, token: int) -> float:
         features, frames, _ = encoded

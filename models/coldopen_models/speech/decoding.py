@@ -8,13 +8,13 @@ from faster_whisper.tokenizer import Tokenizer
 
 from coldopen.transcript import Word
 from coldopen_models.speech import guards
-from coldopen_models.speech.backend import Engine, Reading
+from coldopen_models.speech.backend import Backend, Hypothesis
 from coldopen_models.speech.windows import Window
 from coldopen_models.speech.words import words_of
 
 # Whisper writes as the text before was written. After these it punctuates, and keeps the short
 # answers and restarts that it otherwise tidies away, which would leave sound with no word on it.
-LEAD_INS = {
+INITIAL_PROMPTS = {
     "en": " Okay, so I, I mean, it's, it's like that, you know? Yeah. Okay.",
     "ja": "はい、そうですね。では、始めましょう。",
     # Whisper knows the narrow marks. It misspells the bytes of a wide comma as a wide letter.
@@ -37,27 +37,29 @@ def _better(earlier: _Attempt, later: _Attempt) -> _Attempt:
     return later if later.fault < earlier.fault else earlier
 
 
-class Listener:
-    def __init__(self, engine: Engine, language: str, lanes: Executor) -> None:
-        self._engine = engine
-        self._tokenizer = Tokenizer(engine.vocabulary, engine.multilingual, "transcribe", language)
-        self._lead_in = self._tokenizer.encode(LEAD_INS.get(language, ""))
+class Decoder:
+    def __init__(self, backend: Backend, language: str, lanes: Executor) -> None:
+        self._backend = backend
+        self._tokenizer = Tokenizer(
+            backend.vocabulary, backend.multilingual, "transcribe", language
+        )
+        self._lead_in = self._tokenizer.encode(INITIAL_PROMPTS.get(language, ""))
         self._lanes = lanes
 
     def hear(self, windows: Sequence[Window]) -> Future[list[Word]]:
         """The words of one batch. Cancelling the future drops the work that has not begun."""
-        encodings = [self._lanes.submit(self._engine.encode, window) for window in windows]
+        encodings = [self._lanes.submit(self._backend.encode, window) for window in windows]
 
         def finish() -> list[Word]:
             if not windows:
                 return []
             encoded = [encoding.result() for encoding in encodings]
-            readings = self._engine.decode(encoded, self._tokenizer, self._lead_in)
+            hypotheses = self._backend.decode(encoded, self._tokenizer, self._lead_in)
             return [
                 word
-                for states, reading, window in zip(encoded, readings, windows, strict=True)
+                for states, hypothesis, window in zip(encoded, hypotheses, windows, strict=True)
                 if not self._is_sung(states, window)
-                for word in self._settle(reading, window)
+                for word in self._settle(hypothesis, window)
             ]
 
         # Lanes take tasks in order, so this one waits only for encodings that have begun.
@@ -69,11 +71,11 @@ class Listener:
         if guards.has_clear_voice(window):
             return False
         note = self._tokenizer.encode(" ♪")[0]
-        return self._engine.first_token_chance(encoded, self._tokenizer, note) > SUNG_CHANCE
+        return self._backend.first_token_chance(encoded, self._tokenizer, note) > SUNG_CHANCE
 
-    def _settle(self, reading: Reading, window: Window) -> list[Word]:
+    def _settle(self, hypothesis: Hypothesis, window: Window) -> list[Word]:
         """The best of ever more careful attempts, stopping at the first without a fault."""
-        best = self._judge(reading, window)
+        best = self._judge(hypothesis, window)
         if best.fault:  # On hard audio it is often the lead-in that starts a loop.
             best = _better(best, self._redo(window, []))
         return self._in_halves(best, window, MOST_SPLITS).words
@@ -90,16 +92,16 @@ class Listener:
         return _better(best, _Attempt(left.words + right.words, left.fault + right.fault))
 
     def _redo(self, window: Window, lead_in: list[int]) -> _Attempt:
-        encoded = self._engine.encode(window, careful=True)
-        [reading] = self._engine.decode([encoded], self._tokenizer, lead_in)
-        return self._judge(reading, window)
+        encoded = self._backend.encode(window, careful=True)
+        [hypothesis] = self._backend.decode([encoded], self._tokenizer, lead_in)
+        return self._judge(hypothesis, window)
 
-    def _judge(self, reading: Reading, window: Window) -> _Attempt:
-        reading = guards.trimmed(reading)
-        if guards.is_invented(reading, window):
+    def _judge(self, hypothesis: Hypothesis, window: Window) -> _Attempt:
+        hypothesis = guards.trimmed(hypothesis)
+        if guards.is_hallucination(hypothesis, window):
             return _Attempt([], window.speech_seconds if guards.has_clear_voice(window) else 0)
-        words = words_of(reading, window, self._tokenizer)
-        fault = guards.skipped_seconds(reading, window)
+        words = words_of(hypothesis, window, self._tokenizer)
+        fault = guards.skipped_seconds(hypothesis, window)
         if self._tokenizer.language_code not in UNSTOPPED_LANGUAGES and guards.lacks_stops(words):
             fault += LOST_STOPS_SECONDS
         return _Attempt(words, fault)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from coldopen.transcript import Word
-from coldopen_models.speech.backend import Reading
+from coldopen_models.speech.backend import Hypothesis
 from coldopen_models.speech.windows import FRAME_SECONDS, Window
 
 LOOP_REPEATS = 3
@@ -42,26 +42,26 @@ def loop_start(tokens: Sequence[int]) -> int | None:
     return None
 
 
-def trimmed(reading: Reading) -> Reading:
+def trimmed(hypothesis: Hypothesis) -> Hypothesis:
     """The reading up to its first loop, and without an ending that took no time to say."""
-    tokens, times = reading.tokens, reading.times
+    tokens, times = hypothesis.tokens, hypothesis.times
     loops = (loop_start(tokens[:end]) for end in range(LOOP_TOKENS, len(tokens) + 1))
     count = next((start for start in loops if start is not None), len(tokens))
     crowded = int(np.searchsorted(times, times[count] - CROWDED_SECONDS))
     if count - crowded >= CROWDED_TOKENS:
         count = crowded
     return replace(
-        reading,
+        hypothesis,
         tokens=tokens[:count],
-        probabilities=reading.probabilities[:count],
+        probabilities=hypothesis.probabilities[:count],
         times=times[: count + 1],
     )
 
 
-def skipped_seconds(reading: Reading, window: Window) -> float:
+def skipped_seconds(hypothesis: Hypothesis, window: Window) -> float:
     """How much of the window's voice lies in stretches that produced next to no text."""
     elapsed = np.concatenate([[0], np.cumsum(window.voiced)]) * FRAME_SECONDS
-    so_far = np.interp(reading.times, np.arange(len(elapsed)) * FRAME_SECONDS, elapsed)
+    so_far = np.interp(hypothesis.times, np.arange(len(elapsed)) * FRAME_SECONDS, elapsed)
     under_tokens, after = np.diff(so_far), elapsed[-1] - so_far[-1]
     skipped = under_tokens[under_tokens > LONGEST_TOKEN_SECONDS].sum()
     return float(skipped + (after if after > SKIPPED_EDGE_SECONDS else 0))
@@ -71,12 +71,12 @@ def has_clear_voice(window: Window) -> bool:
     return bool(window.voice[window.voiced].sum() > CLEAR_VOICE * window.voiced.sum())
 
 
-def is_invented(reading: Reading, window: Window) -> bool:
+def is_hallucination(hypothesis: Hypothesis, window: Window) -> bool:
     """Text that the model doubts, in audio that it or the voice detector doubts too."""
-    if not reading.tokens:
+    if not hypothesis.tokens:
         return True
-    sureness = float(np.log(np.maximum(reading.probabilities, 1e-9)).mean())
-    doubtful = reading.no_speech > NO_SPEECH or not has_clear_voice(window)
+    sureness = float(np.log(np.maximum(hypothesis.probabilities, 1e-9)).mean())
+    doubtful = hypothesis.no_speech > NO_SPEECH or not has_clear_voice(window)
     return sureness < (SURE_LOG_PROBABILITY if doubtful else GUESSING_LOG_PROBABILITY)
 
 

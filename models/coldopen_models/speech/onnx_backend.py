@@ -11,7 +11,7 @@ import tokenizers
 from faster_whisper.tokenizer import Tokenizer
 from numpy.typing import NDArray
 
-from coldopen_models.speech.backend import MAX_TOKENS, Reading, prompt
+from coldopen_models.speech.backend import MAX_TOKENS, Hypothesis, prompt
 from coldopen_models.speech.checkpoint import read_config
 from coldopen_models.speech.dtw import token_starts
 from coldopen_models.speech.guards import loop_start
@@ -43,14 +43,14 @@ class _Draft:
     probabilities: list[float] = field(default_factory=list)
     attention: list[Floats] = field(default_factory=list)
 
-    def reading(self) -> Reading:
+    def hypothesis(self) -> Hypothesis:
         attention = np.array(self.attention)
         samples_a_frame = WINDOW_SAMPLES // attention.shape[2]
         heard = attention[:, :, : -(-self.window.samples.size // samples_a_frame)]
         times = token_starts(heard / (heard.sum(axis=2, keepdims=True) + 1e-9)) * samples_a_frame
         # The last step chose to stop, or was stopped: its start is where the text ends.
         tokens, probabilities = self.tokens[:-1], self.probabilities[:-1]
-        return Reading(tokens, probabilities, (times / RATE).tolist(), self.no_speech)
+        return Hypothesis(tokens, probabilities, (times / RATE).tolist(), self.no_speech)
 
 
 class _Batch:
@@ -78,7 +78,7 @@ class _Batch:
         self._past = [tensor[rows] for tensor in self._past]
 
 
-class OnnxEngine:
+class OnnxBackend:
     def __init__(self, folder: Path, threads: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
@@ -108,7 +108,7 @@ class OnnxEngine:
 
     def decode(
         self, encoded: Sequence[Encoded], tokenizer: Tokenizer, context: Sequence[int] = ()
-    ) -> list[Reading]:
+    ) -> list[Hypothesis]:
         batch = _Batch(self._decoder, self._embeddings, [one.memory for one in encoded])
         opening = prompt(tokenizer, context)
         split = opening.index(tokenizer.sot) + 1  # Here the model says whether there is speech.
@@ -128,7 +128,7 @@ class OnnxEngine:
                 if token != tokenizer.eot and not stuck:
                     going.append(row)
             if not going:
-                return [draft.reading() for draft in drafts]
+                return [draft.hypothesis() for draft in drafts]
             if len(going) < len(active):
                 batch.keep(going)
                 active = [active[row] for row in going]

@@ -15,8 +15,8 @@ from coldopen_models.cores import available_cores
 from coldopen_models.speech import model_cache, registry
 
 if TYPE_CHECKING:
-    from coldopen_models.speech.backend import Engine
-    from coldopen_models.speech.decoding import Listener
+    from coldopen_models.speech.backend import Backend
+    from coldopen_models.speech.decoding import Decoder
     from coldopen_models.speech.vad import VoiceDetector
     from coldopen_models.speech.windows import Window
 
@@ -44,7 +44,7 @@ class Recognizer:
         self._threads_a_lane = cores // self.lanes
         # Lanes share nothing and never spin, so several workers on one machine lose little.
         self._pool = ThreadPoolExecutor(self.lanes, thread_name_prefix="speech")
-        self._engines: dict[str, Engine] = {}
+        self._backends: dict[str, Backend] = {}
 
     @property
     def name(self) -> str:
@@ -66,32 +66,32 @@ class Recognizer:
     def warm(self, progress: Progress = silent) -> None:
         """Loads everything that a job can need."""
         for language in (None, "en"):
-            self._engine(language, progress)
+            self._backend(language, progress)
         _ = self.voice
 
     def only_language(self, progress: Progress = silent) -> str | None:
         """The model's language, if it has just one."""
-        if self._settings.model and not self._engine(None, progress).multilingual:
+        if self._settings.model and not self._backend(None, progress).multilingual:
             return "en"
         return None
 
     def languages(self, window: "Window", progress: Progress = silent) -> dict[str, float]:
         """How likely each language is in the window."""
-        return self._engine(None, progress).languages(window)
+        return self._backend(None, progress).languages(window)
 
-    def listener(self, language: str, progress: Progress = silent) -> "Listener":
-        from coldopen_models.speech.decoding import Listener
+    def decoder(self, language: str, progress: Progress = silent) -> "Decoder":
+        from coldopen_models.speech.decoding import Decoder
 
-        engine = self._engine(language, progress)
+        backend = self._backend(language, progress)
         model = self._model(language)
-        if language != "en" and not engine.multilingual:
+        if language != "en" and not backend.multilingual:
             raise BadInputError(
                 f"The model '{model}' hears only English: choose one without '.en' for "
                 f"the language '{language}'."
             )
-        if engine.multilingual and engine.vocabulary.token_to_id(f"<|{language}|>") is None:
+        if backend.multilingual and backend.vocabulary.token_to_id(f"<|{language}|>") is None:
             raise BadInputError(f"The model '{model}' does not know the language '{language}'.")
-        return Listener(engine, language, self._pool)
+        return Decoder(backend, language, self._pool)
 
     def _model(self, language: str | None) -> str:
         if self._settings.model:
@@ -100,25 +100,25 @@ class Recognizer:
             return registry.GPU_DEFAULT
         return registry.CPU_DEFAULT_FOR_ENGLISH if language == "en" else registry.CPU_DEFAULT
 
-    def _engine(self, language: str | None, progress: Progress) -> "Engine":
+    def _backend(self, language: str | None, progress: Progress) -> "Backend":
         model = self._model(language)
-        if model not in self._engines:
+        if model not in self._backends:
             wanted: model_cache.Format = "onnx" if self.device == "cpu" else "ctranslate2"
             folder = model_cache.locate(model, wanted, self._settings.cache_dir, progress)
             try:
-                self._engines[model] = self._load(folder)
+                self._backends[model] = self._load(folder)
             except Exception as error:  # The runtimes raise plain RuntimeError and Exception.
                 advice = "set COLDOPEN_DEVICE=cpu" if self.device == "cuda" else f"replace {folder}"
                 reason = str(error).strip().split("\n")[0].rstrip(".")
                 raise ModelUnavailableError(
                     f"The speech model '{model}' did not load ({reason}): {advice}."
                 ) from error
-        return self._engines[model]
+        return self._backends[model]
 
-    def _load(self, folder: Path) -> "Engine":
-        from coldopen_models.speech.ctranslate2_backend import CTranslateEngine
-        from coldopen_models.speech.onnx_backend import OnnxEngine
+    def _load(self, folder: Path) -> "Backend":
+        from coldopen_models.speech.ctranslate2_backend import CTranslate2Backend
+        from coldopen_models.speech.onnx_backend import OnnxBackend
 
         if (folder / model_cache.READY_FILE).is_file():
-            return CTranslateEngine(folder, self.device, self.lanes, self._threads_a_lane)
-        return OnnxEngine(folder, self._threads_a_lane)
+            return CTranslate2Backend(folder, self.device, self.lanes, self._threads_a_lane)
+        return OnnxBackend(folder, self._threads_a_lane)

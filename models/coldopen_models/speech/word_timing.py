@@ -19,7 +19,7 @@ REACH_SECONDS = 0.6  # Voice further than this from any word is a laugh or an "u
 SHORTEST_WORD_SECONDS = 0.02
 
 
-def placed(words: Sequence[Word], window: Window) -> list[Word]:
+def refine_word_times(words: Sequence[Word], window: Window) -> list[Word]:
     """Words timed within the window, as words in order within the episode."""
     voiced = np.flatnonzero(window.voiced)
     if not len(voiced):

@@ -7,26 +7,26 @@ from dataclasses import replace
 from faster_whisper.tokenizer import Tokenizer
 
 from coldopen.transcript import Word
-from coldopen_models.speech.backend import Reading
+from coldopen_models.speech.backend import Hypothesis
 from coldopen_models.speech.windows import Window
-from coldopen_models.speech.word_timing import placed
+from coldopen_models.speech.word_timing import refine_word_times
 
 UNSPACED_LANGUAGES = {"ja", "km", "lo", "my", "th", "yue", "zh"}
 _NARROW_MARK = re.compile("(?<=[\u3040-\u30ff\u3400-\u9fff])[,?!]")
 _WIDE_MARKS = {",": "，", "?": "？", "!": "！"}
 
 
-def words_of(reading: Reading, window: Window, tokenizer: Tokenizer) -> list[Word]:
+def words_of(hypothesis: Hypothesis, window: Window, tokenizer: Tokenizer) -> list[Word]:
     unspaced = tokenizer.language_code in UNSPACED_LANGUAGES
     words: list[Word] = []  # Timed within the window.
     first = 0
-    for text, tokens in zip(*tokenizer.split_tokens_on_unicode(reading.tokens), strict=True):
+    for text, tokens in zip(*tokenizer.split_tokens_on_unicode(hypothesis.tokens), strict=True):
         last = first + len(tokens)
         piece = Word(
             text.replace("\ufffd", ""),
-            reading.times[first],
-            reading.times[last],
-            min(reading.probabilities[first:last]),
+            hypothesis.times[first],
+            hypothesis.times[last],
+            min(hypothesis.probabilities[first:last]),
         )
         first = last
         if words and not _starts_word(piece.text, words[-1].text, unspaced):
@@ -35,7 +35,7 @@ def words_of(reading: Reading, window: Window, tokenizer: Tokenizer) -> list[Wor
             words.append(piece)
     if words and not unspaced:
         words[0] = replace(words[0], text=" " + words[0].text.lstrip())
-    return placed([word for word in words if is_spoken(word.text)], window)
+    return refine_word_times([word for word in words if is_spoken(word.text)], window)
 
 
 def is_spoken(text: str) -> bool:

@@ -5,15 +5,15 @@ from random import Random
 
 import numpy as np
 
-from coldopen_models.datasets.corpus import Episode, runs
+from coldopen_models.datasets.corpus import LabelledEpisode, runs
 
 
-def _recurring(episode: Episode) -> list[tuple[int, int]]:
+def _recurring(episode: LabelledEpisode) -> list[tuple[int, int]]:
     standing = (episode["promo"] == 1) | (episode["housekeeping"] == 1)
     return runs(standing & (episode["overview"] != 1))
 
 
-def swap_recurring(episodes: Sequence[Episode], random: Random) -> list[Episode]:
+def swap_recurring(episodes: Sequence[LabelledEpisode], random: Random) -> list[LabelledEpisode]:
     """PodSumm's augmentation: each recurring segment gives way to one from another episode."""
     pool = [episode.part(*run) for episode in episodes for run in _recurring(episode)]
     swapped = []
@@ -24,7 +24,9 @@ def swap_recurring(episodes: Sequence[Episode], random: Random) -> list[Episode]
     return swapped
 
 
-def insert(episode: Episode, passage: Episode, random: Random, at_start: float) -> Episode:
+def insert(
+    episode: LabelledEpisode, passage: LabelledEpisode, random: Random, at_start: float
+) -> LabelledEpisode:
     """Put the passage first, with that probability, or else anywhere outside a labelled one."""
     free = np.flatnonzero(np.isnan(episode["opens"]) & (episode["promo"] != 1)).tolist()
     place = 0 if random.random() < at_start else random.choice(free or [0])
@@ -32,8 +34,11 @@ def insert(episode: Episode, passage: Episode, random: Random, at_start: float) 
 
 
 def scatter(
-    episodes: Sequence[Episode], passages: Sequence[Episode], random: Random, at_start: float
-) -> list[Episode]:
+    episodes: Sequence[LabelledEpisode],
+    passages: Sequence[LabelledEpisode],
+    random: Random,
+    at_start: float,
+) -> list[LabelledEpisode]:
     result = list(episodes)
     for passage in passages:
         index = random.randrange(len(result))

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
-from coldopen_models.bertsum.inputs import HEADS, Document, Floats
-from coldopen_models.datasets.corpus import Episode
+from coldopen_models.bertsum.inputs import HEADS, Floats, TokenizedEpisode
+from coldopen_models.datasets.corpus import LabelledEpisode
 from coldopen_models.training.network import BertSum
 
 BATCH_WINDOWS = 8
@@ -25,18 +25,18 @@ _RANKING_WEIGHT = 0.3
 
 @dataclass(frozen=True)
 class Example:
-    document: Document
+    document: TokenizedEpisode
     rows: range
     labels: Floats
 
 
 def examples(
-    network: BertSum, episodes: Iterable[Episode], random: Random, keep_plain: float = 1.0
+    network: BertSum, episodes: Iterable[LabelledEpisode], random: Random, keep_plain: float = 1.0
 ) -> Iterator[Example]:
     """Each episode's windows. One with nothing rare in it is kept with probability `keep_plain`."""
     rare = [HEADS.index(head) for head in ("overview", "hook", "promo", "boundary")]
     for episode in episodes:
-        document = Document(episode.sentences, network.tokenizer, "en", episode.title)
+        document = TokenizedEpisode(episode.sentences, network.tokenizer, "en", episode.title)
         for rows in document.ranges():
             labels = episode.labels[rows.start : rows.stop]
             judged = not np.isnan(labels[:, HEADS.index("independent")]).all()
@@ -57,14 +57,14 @@ def fit(
     network: BertSum,
     schedule: Sequence[Example],
     on_step: Callable[[float], None],
-    pace: float = 1.0,
+    lr_scale: float = 1.0,
     by_head: Mapping[str, float] = HEAD_WEIGHTS,
 ) -> None:
     """One pass over `schedule`, in its order. `on_step` gets the share done."""
     learning = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
     groups = [
         {"params": [p for name, p in learning if name.startswith("bert.") == inner], "lr": rate}
-        for inner, rate in ((True, ENCODER_RATE * pace), (False, TOP_RATE * pace))
+        for inner, rate in ((True, ENCODER_RATE * lr_scale), (False, TOP_RATE * lr_scale))
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     batches = [schedule[at : at + BATCH_WINDOWS] for at in range(0, len(schedule), BATCH_WINDOWS)]

@@ -11,7 +11,13 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import BertConfig, BertModel
 from transformers.models.bert.modeling_bert import BertEncoder
 
-from coldopen_models.bertsum.inputs import CONTEXT_FEATURES, HEADS, MASKED, WINDOW_TOKENS, Window
+from coldopen_models.bertsum.inputs import (
+    CONTEXT_FEATURES,
+    HEADS,
+    MASKED,
+    WINDOW_TOKENS,
+    TokenWindow,
+)
 from coldopen_models.bertsum.pretrained import download
 from coldopen_models.bertsum.quantisation import quantise, restore
 from coldopen_models.bertsum.weights import (
@@ -73,7 +79,7 @@ class BertSum(nn.Module):
         tensors = {name: tensor.numpy() for name, tensor in self.state_dict().items()}
         return Weights(self.config, quantise(tensors), self.tokenizer)
 
-    def forward(self, windows: Sequence[Window]) -> Tensor:
+    def forward(self, windows: Sequence[TokenWindow]) -> Tensor:
         """The logits of the windows' sentences, one after another."""
         encoded = self._remembered(windows) if self.config.frozen else self._encode(windows)
         context = pad_sequence([torch.from_numpy(w.context) for w in windows], batch_first=True)
@@ -83,14 +89,14 @@ class BertSum(nn.Module):
         logits: Tensor = self.heads(vectors[real])
         return logits
 
-    def _remembered(self, windows: Sequence[Window]) -> list[Tensor]:
+    def _remembered(self, windows: Sequence[TokenWindow]) -> list[Tensor]:
         """A frozen encoder reads each window once, however many passes follow."""
         new = {key: w for w in windows if (key := w.ids.tobytes()) not in self._memory}
         if new:
             self._memory.update(zip(new, self._encode([*new.values()]), strict=True))
         return [self._memory[window.ids.tobytes()] for window in windows]
 
-    def _encode(self, windows: Sequence[Window]) -> list[Tensor]:
+    def _encode(self, windows: Sequence[TokenWindow]) -> list[Tensor]:
         """For each window, a vector a sentence."""
 
         def stacked(field: str, fill: float = 0) -> Tensor:

@@ -9,7 +9,7 @@ import numpy as np
 from coldopen.text.terms import terms
 from coldopen_models.bertsum.inputs import HEADS
 from coldopen_models.datasets import corpus
-from coldopen_models.datasets.corpus import OWN_TRAIN, Episode, Record
+from coldopen_models.datasets.corpus import OWN_TRAIN, LabelledEpisode, Record
 from coldopen_models.rouge import rouge_n
 from coldopen_models.training.augmentation import scatter, swap_recurring
 from coldopen_models.training.fitting import Example, examples
@@ -116,14 +116,14 @@ def for_frozen(mix: Sequence[Example], random: Random) -> list[Example]:
     return [e for _ in range(_FROZEN_PASSES) for e in random.sample(chosen, len(chosen))]
 
 
-def _mark_edges(by_id: Mapping[str, Episode], name: str) -> None:
+def _mark_edges(by_id: Mapping[str, LabelledEpisode], name: str) -> None:
     for record in corpus.records(OWN_TRAIN / name):
         for first, stop, independent, conclusive in record["passages"]:
             by_id[record["id"]]["independent"][first] = independent
             by_id[record["id"]]["conclusive"][stop - 1] = conclusive
 
 
-def written_ads() -> list[Episode]:
+def written_ads() -> list[LabelledEpisode]:
     """Ads and plugs, among talk in the same voice and on the same subjects that is neither."""
     names = ("sponsor_reads.txt", "spots_and_plugs.txt")
     return [passage for name in names for passage in corpus.written(OWN_TRAIN / name)]
@@ -142,14 +142,16 @@ def _with_sentences(labels: Record, transcript: Record) -> Record:
     return transcript | ranges | {"sentences": [sentence.text for sentence in sentences]}
 
 
-def _described(transcripts: Iterable[Record]) -> Iterator[Episode]:
+def _described(transcripts: Iterable[Record]) -> Iterator[LabelledEpisode]:
     """Openings whose overview is the sentences that best match the creator's description."""
     found = 0
     for record in transcripts:
         if not record.get("description") or record["show"] == "Changelog News":
             continue  # A news bulletin's description lists its items; nothing in it does.
         start = corpus.body(record | {"turns": record["turns"][:25]})
-        episode = Episode.unlabelled(record["show"], "", [sentence.text for sentence in start])
+        episode = LabelledEpisode.unlabelled(
+            record["show"], "", [sentence.text for sentence in start]
+        )
         episode = episode.opening(OPENING_WORDS)
         chosen, match = _oracle(episode.sentences, terms(record["description"]))
         if match >= _MIN_DESCRIPTION_MATCH:
@@ -179,19 +181,21 @@ def _oracle(sentences: Sequence[str], reference: Sequence[str]) -> tuple[list[in
         chosen = best
 
 
-def _with_chapters(record: Record) -> Episode:
+def _with_chapters(record: Record) -> LabelledEpisode:
     sentences = corpus.body(record)
     starts = {chapter["turn"] for chapter in record.get("chapters") or ()} - {0}
-    episode = Episode.unlabelled(record["show"], "", [sentence.text for sentence in sentences])
+    episode = LabelledEpisode.unlabelled(
+        record["show"], "", [sentence.text for sentence in sentences]
+    )
     if not starts:
         return episode.part(0, 0)
     episode["boundary"][:] = [s.turn in starts and s.start == 0 for s in sentences]
     return episode
 
 
-def _with_scenes(record: Record) -> Episode:
+def _with_scenes(record: Record) -> LabelledEpisode:
     sentences = [record["text"][start:end] for start, end in record["sentences"]]
-    episode = Episode.unlabelled("", "", sentences)
+    episode = LabelledEpisode.unlabelled("", "", sentences)
     episode["promo"][:] = episode["boundary"][:] = 0
     episode["boundary"][record["boundary_sentences"][1:]] = 1
     return episode

@@ -10,14 +10,14 @@ from sklearn.linear_model import LogisticRegression
 
 from coldopen.columns import Columns, Flags, Numbers
 from coldopen.structure.scenes.features import BIAS, Evidence
-from coldopen.structure.scenes.segmentation import Weights, peaks, start_odds
+from coldopen.structure.scenes.segmentation import Weights, peaks, start_logits
 from coldopen.text.languages import ENGLISH
 from coldopen.weights import SCENES_FILE
 from coldopen_models.bertsum import weights as scorers
 from coldopen_models.bertsum.inputs import HEADS
 from coldopen_models.datasets import works
 from coldopen_models.datasets.bench import Bench
-from coldopen_models.datasets.corpus import OWN_TRAIN, Episode
+from coldopen_models.datasets.corpus import OWN_TRAIN, LabelledEpisode
 from coldopen_models.training.fitting import examples, fit
 from coldopen_models.training.network import BertSum
 from coldopen_models.training.scorers import OnStep
@@ -30,7 +30,7 @@ _ASIDE_FEATURES = (
     *("said", "speech", "spoken", "question", "talk ends", "length"),
 )
 _PASSES = 3
-_OWN_PACE = 0.4
+_OWN_LR_SCALE = 0.4
 
 
 def _regression(names: Sequence[str], matrix: Numbers, labels: Flags) -> dict[str, float]:
@@ -44,14 +44,14 @@ def start_weights(texts: Sequence[Evidence], starts: Sequence[Flags]) -> dict[st
     matrix = np.vstack([np.column_stack([*text.columns.values()]) for text in texts])
     owners = np.repeat(_OWN_INTERCEPT * np.eye(len(texts)), [*map(len, starts)], axis=0)
     weights = _regression([*texts[0].columns], np.hstack([matrix, owners]), np.concatenate(starts))
-    weights[BIAS] -= np.mean([np.log(np.exp(text.odds(weights)).mean()) for text in texts])
+    weights[BIAS] -= np.mean([np.log(np.exp(text.logits(weights)).mean()) for text in texts])
     return weights
 
 
-def level(odds: Sequence[Numbers], share: float) -> float:
+def level(logits: Sequence[Numbers], share: float) -> float:
     """The odds above which the peaks are this share of the sentences."""
-    heights = np.sort(np.concatenate([own[peaks(own - own.min() + 1)] for own in odds]))[::-1]
-    return float(heights[min(round(share * sum(map(len, odds))), len(heights) - 1)])
+    heights = np.sort(np.concatenate([own[peaks(own - own.min() + 1)] for own in logits]))[::-1]
+    return float(heights[min(round(share * sum(map(len, logits))), len(heights) - 1)])
 
 
 def fit_segmenter(bench: Bench, folder: Path) -> None:
@@ -61,15 +61,17 @@ def fit_segmenter(bench: Bench, folder: Path) -> None:
     """
     marked = works.from_brat(OWN_TRAIN / "scenes")
     every = [*marked, *map(works.from_storylab, bench.records("train/scenes_storylab"))]
-    scored = [Columns(bench.analysis(work.text).sentences).odds("boundary") for work in marked]
+    scored = [Columns(bench.analysis(work.text).sentences).logits("boundary") for work in marked]
     starts = [works.boundaries(work.segments) for work in every]
     asides = np.concatenate([works.of_kind(work.segments, "non-scene") for work in marked])
     fitted: Weights = {}
     for name, language in (("english", ENGLISH), ("other", "xx")):
         texts = [Evidence.of(work.sentences, language) for work in bench.each(every)]
         own, start = texts[: len(marked)], start_weights(texts, starts)
-        odds = [start_odds(text.odds(start), said) for text, said in zip(own, scored, strict=True)]
-        threshold = level(odds, float(np.concatenate(starts[: len(marked)]).mean()))
+        logits = [
+            start_logits(text.logits(start), said) for text, said in zip(own, scored, strict=True)
+        ]
+        threshold = level(logits, float(np.concatenate(starts[: len(marked)]).mean()))
         names = [feature for feature in own[0].columns if feature.startswith(_ASIDE_FEATURES)]
         matrix = np.vstack([np.column_stack([text.columns[n] for n in names]) for text in own])
         answers = {
@@ -85,13 +87,17 @@ def fit_segmenter(bench: Bench, folder: Path) -> None:
 
 
 def teach(
-    network: BertSum, episodes: Sequence[Episode], on_step: OnStep, pace: float, keep_plain: float
+    network: BertSum,
+    episodes: Sequence[LabelledEpisode],
+    on_step: OnStep,
+    lr_scale: float,
+    keep_plain: float,
 ) -> None:
     random, mix = Random(0), []
     for _ in range(_PASSES):
         one_pass = list(examples(network, episodes, random, keep_plain))
         mix += random.sample(one_pass, len(one_pass))
-    fit(network, mix, on_step, pace)
+    fit(network, mix, on_step, lr_scale)
 
 
 def tune_scorer(
@@ -105,5 +111,5 @@ def tune_scorer(
         for head in set(HEADS) - {"boundary", "story"}:
             episode[head][:] = [getattr(sentence.scores, head) for sentence in sentences]
     network = BertSum.from_weights(start)
-    teach(network, episodes, on_step, _OWN_PACE, keep_plain=1)
+    teach(network, episodes, on_step, _OWN_LR_SCALE, keep_plain=1)
     return network.weights()

@@ -20,11 +20,11 @@ ENCODERS = {
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 _FEW_EDGES = {"independent": 6.0, "conclusive": 4.0}  # The first pass has few of these labels.
-_POLISH_PACE = 0.7
+_POLISH_LR_SCALE = 0.7
 # In log odds. A new show's ads score lower than those learned from; set on devtools.fm's.
 _PROMO_SHIFT = 1.5
 _OWN_PASSES = 2
-_OWN_PACE = 0.4  # Of the recipe's learning rates, so that what was learned before is kept.
+_OWN_LR_SCALE = 0.4  # Of the recipe's learning rates, so that what was learned before is kept.
 _REHEARSED_ADS = 3  # For each of the user's episodes, whose own ads may be few or unmarked.
 
 OnStep = Callable[[float], None]
@@ -40,7 +40,7 @@ def from_recipe(part: str, data: Path, encoder: str | None, on_step: OnStep) -> 
     else:
         share = len(mix) / (len(mix) + len(second))
         fit(network, mix, lambda done: on_step(done * share), by_head=HEAD_WEIGHTS | _FEW_EDGES)
-        fit(network, second, lambda done: on_step(share + done * (1 - share)), _POLISH_PACE)
+        fit(network, second, lambda done: on_step(share + done * (1 - share)), _POLISH_LR_SCALE)
     network.heads.bias.data[HEADS.index("promo")] += _PROMO_SHIFT
     return _weights(network, shows)
 
@@ -56,7 +56,7 @@ def from_own_episodes(start: Weights, path: Path, on_step: OnStep) -> Weights:
         rehearsed = random.choices(ads, k=_REHEARSED_ADS * len(episodes))
         one_pass = list(examples(network, scatter(episodes, rehearsed, random, 0), random))
         mix += random.sample(one_pass, len(one_pass))
-    fit(network, mix, on_step, _OWN_PACE)
+    fit(network, mix, on_step, _OWN_LR_SCALE)
     return _weights(network, {episode.show for episode in episodes if episode.show})
 
 

@@ -71,7 +71,7 @@ def test_each_style_has_its_length_and_no_ad(run, sample, tmp_path, style, secon
 
 def test_another_trailer_of_the_same_audio_loads_no_model(run, sample, tmp_path, monkeypatch):
     made(run("trailer", sample, "-o", tmp_path / "first.mp3", "--json"))
-    monkeypatch.delattr(Recognizer, "listener")
+    monkeypatch.delattr(Recognizer, "decoder")
     monkeypatch.delattr("coldopen_models.analyser.Analyser.scorer")
     monkeypatch.chdir(tmp_path)
     renamed = shutil.copy(sample, "第 1 話 -o.MP3")

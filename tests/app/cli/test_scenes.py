@@ -65,7 +65,7 @@ def test_training_on_brat_files_teaches_the_scorer_their_boundaries(tmp_path):
 
     def margin(settings):
         scores = Analyser(settings).scorer("en").score(work.sentences, "en")
-        odds = np.log([score.boundary + 1e-6 for score in scores])
-        return (odds[real].mean() - odds[~real].mean()) / odds.std()
+        logits = np.log([score.boundary + 1e-6 for score in scores])
+        return (logits[real].mean() - logits[~real].mean()) / logits.std()
 
     assert margin(Settings(scorer_dir=tmp_path / "scorer")) > margin(Settings())

@@ -26,9 +26,9 @@ def test_an_edit_keeps_its_sound_when_another_model_splits_the_sentences():
 
     halves = [Sentence(part) for s in old.sentences for part in (s.words[:5], s.words[5:])]
     new = replace(old, sentences=tuple(halves))
-    placed = manual_edit.placed(edit.clips, new)
-    assert [clip.sentences for clip in placed] == [(8, 12), (12, 16), (18, 20)]
-    again = manual_edit.revise(new, EditList(()), placed, [(8, 12), (1, 2)])
+    renumber_clips = manual_edit.renumber_clips(edit.clips, new)
+    assert [clip.sentences for clip in renumber_clips] == [(8, 12), (12, 16), (18, 20)]
+    again = manual_edit.revise(new, EditList(()), renumber_clips, [(8, 12), (1, 2)])
     assert again.clips[1].words == edit.clips[0].words
 
 

@@ -7,7 +7,7 @@ from coldopen.analysis import YES
 from coldopen.errors import ModelUnavailableError
 from coldopen.settings import Settings
 from coldopen_models.analyser import ENGLISH, SHIPPED, Analyser
-from coldopen_models.bertsum.inputs import HEADS, WINDOW_TOKENS, Document, as_spoken
+from coldopen_models.bertsum.inputs import HEADS, WINDOW_TOKENS, TokenizedEpisode, as_spoken
 from coldopen_models.bertsum.smoothing import probabilities
 from coldopen_models.bertsum.weights import read_tokenizer
 from episodes import transcript
@@ -41,7 +41,7 @@ def analyser():
 @pytest.fixture(scope="module")
 def document():
     sentences = [f"Sentence {n} " + "goes on " * (n * 7 % 60) + "and ends." for n in range(50)]
-    return Document(sentences, read_tokenizer(ENGLISH / "tokenizer.json"), "en", "")
+    return TokenizedEpisode(sentences, read_tokenizer(ENGLISH / "tokenizer.json"), "en", "")
 
 
 @pytest.mark.parametrize(("language", "method"), [("en", "english"), ("de", "multilingual")])

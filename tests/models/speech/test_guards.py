@@ -10,8 +10,8 @@ from faster_whisper.tokenizer import Tokenizer
 
 from coldopen.transcript import text_of
 from coldopen_models.speech import guards
-from coldopen_models.speech.backend import Reading
-from coldopen_models.speech.decoding import Listener
+from coldopen_models.speech.backend import Hypothesis
+from coldopen_models.speech.decoding import Decoder
 from coldopen_models.speech.windows import RATE, pack
 from coldopen_models.speech.words import words_of
 
@@ -22,58 +22,58 @@ def window(english, speech):
 
 
 @pytest.fixture(scope="module")
-def engine(english):
-    return english._engine("en", lambda *_: None)
+def backend(english):
+    return english._backend("en", lambda *_: None)
 
 
 class Faulty:
-    def __init__(self, engine, fault=None, times=1):
-        self.engine, self.fault, self.times, self.decodes = engine, fault, times, 0
+    def __init__(self, backend, fault=None, times=1):
+        self.backend, self.fault, self.times, self.decodes = backend, fault, times, 0
 
     def __getattr__(self, name):
-        return getattr(self.engine, name)
+        return getattr(self.backend, name)
 
     def decode(self, *arguments):
         self.decodes += 1
-        readings = self.engine.decode(*arguments)
+        hypotheses = self.backend.decode(*arguments)
         spoil = self.fault and self.decodes <= self.times
-        return [self.fault(reading) if spoil else reading for reading in readings]
+        return [self.fault(hypothesis) if spoil else hypothesis for hypothesis in hypotheses]
 
     def hear(self, window):
         with ThreadPoolExecutor(1) as lanes:
-            return text_of(Listener(self, "en", lanes).hear([window]).result())
+            return text_of(Decoder(self, "en", lanes).hear([window]).result())
 
 
-def only(reading, indices):
-    return Reading(
-        [reading.tokens[i] for i in indices],
-        [reading.probabilities[i] for i in indices],
-        [reading.times[i] for i in indices] + [reading.times[indices[-1] + 1]],
-        reading.no_speech,
+def only(hypothesis, indices):
+    return Hypothesis(
+        [hypothesis.tokens[i] for i in indices],
+        [hypothesis.probabilities[i] for i in indices],
+        [hypothesis.times[i] for i in indices] + [hypothesis.times[indices[-1] + 1]],
+        hypothesis.no_speech,
     )
 
 
-def loops(reading):
-    tokens = reading.tokens[:12] + reading.tokens[8:12] * 20
-    return Reading(tokens, [1.0] * 92, np.linspace(0, reading.times[-1], 93).tolist(), 0)
+def loops(hypothesis):
+    tokens = hypothesis.tokens[:12] + hypothesis.tokens[8:12] * 20
+    return Hypothesis(tokens, [1.0] * 92, np.linspace(0, hypothesis.times[-1], 93).tolist(), 0)
 
 
-def stops_early(reading):
-    return only(reading, range(20))
+def stops_early(hypothesis):
+    return only(hypothesis, range(20))
 
 
-def skips_the_middle(reading):
-    return only(reading, [*range(10), *range(40, len(reading.tokens))])
+def skips_the_middle(hypothesis):
+    return only(hypothesis, [*range(10), *range(40, len(hypothesis.tokens))])
 
 
-def loses_punctuation(reading):
+def loses_punctuation(hypothesis):
     marks = {0, 11, 13, 30}  # ! , . ?
-    return only(reading, [i for i, token in enumerate(reading.tokens) if token not in marks])
+    return only(hypothesis, [i for i, token in enumerate(hypothesis.tokens) if token not in marks])
 
 
 @pytest.fixture(scope="module")
-def clean(engine, window):
-    sound = Faulty(engine)
+def clean(backend, window):
+    sound = Faulty(backend)
     text = sound.hear(window)
     assert sound.decodes == 1
     return text
@@ -83,30 +83,30 @@ def clean(engine, window):
     ("fault", "times"),
     [(loops, 1), (stops_early, 1), (skips_the_middle, 1), (loses_punctuation, 1), (loops, 2)],
 )
-def test_a_bad_window_is_heard_again(engine, window, clean, fault, times):
-    faulty = Faulty(engine, fault, times)
+def test_a_bad_window_is_heard_again(backend, window, clean, fault, times):
+    faulty = Faulty(backend, fault, times)
     text = faulty.hear(window)
     assert faulty.decodes == 2 * times
     assert jiwer.cer(clean.lower(), text.lower()) < 0.1
     assert text.count(".") > 2
 
 
-def test_a_loop_that_will_not_go_away_is_cut_off(engine, window):
-    text = Faulty(engine, loops, 9).hear(window)
+def test_a_loop_that_will_not_go_away_is_cut_off(backend, window):
+    text = Faulty(backend, loops, 9).hear(window)
     assert "welcome" in text
     assert text.count("This is") <= 2
 
 
-def test_guesses_are_dropped(engine, window):
-    def guesses(reading):
-        return replace(reading, probabilities=[0.2] * len(reading.tokens), no_speech=0.9)
+def test_guesses_are_dropped(backend, window):
+    def guesses(hypothesis):
+        return replace(hypothesis, probabilities=[0.2] * len(hypothesis.tokens), no_speech=0.9)
 
-    assert Faulty(engine, guesses, 9).hear(window) == ""
+    assert Faulty(backend, guesses, 9).hear(window) == ""
 
 
-def test_singing_needs_both_an_unclear_voice_and_the_models_note(engine, window, clean):
+def test_singing_needs_both_an_unclear_voice_and_the_models_note(backend, window, clean):
     unclear = replace(window, voice=window.voice * np.float32(0.6))
-    singing = Faulty(engine)
+    singing = Faulty(backend)
     assert singing.hear(unclear) == clean
     singing.first_token_chance = lambda *_: 0.05
     assert (singing.hear(window), singing.hear(unclear)) == (clean, "")
@@ -118,8 +118,8 @@ def test_emphasis_is_not_a_loop():
 
 
 def test_an_ending_that_took_no_time_is_dropped():
-    reading = Reading(list(range(9)), [1.0] * 9, [0, 1, 2] + [3.0] * 7, 0)
-    assert guards.trimmed(reading).tokens == [0, 1, 2]
+    hypothesis = Hypothesis(list(range(9)), [1.0] * 9, [0, 1, 2] + [3.0] * 7, 0)
+    assert guards.trimmed(hypothesis).tokens == [0, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -137,8 +137,8 @@ def test_an_ending_that_took_no_time_is_dropped():
     ],
 )
 def test_tokens_become_words(multilingual, window, language, text, expected):
-    vocabulary = multilingual._engine(None, lambda *_: None).vocabulary
+    vocabulary = multilingual._backend(None, lambda *_: None).vocabulary
     tokenizer = Tokenizer(vocabulary, True, "transcribe", language)
     tokens = tokenizer.encode(text)
-    reading = Reading(tokens, [1.0] * len(tokens), [i / 4 for i in range(len(tokens) + 1)], 0)
-    assert [word.text for word in words_of(reading, window, tokenizer)] == expected
+    hypothesis = Hypothesis(tokens, [1.0] * len(tokens), [i / 4 for i in range(len(tokens) + 1)], 0)
+    assert [word.text for word in words_of(hypothesis, window, tokenizer)] == expected

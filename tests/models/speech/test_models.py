@@ -86,4 +86,4 @@ def test_ctranslate2_hears_what_onnx_runtime_does(speech, multilingual, files, t
     window = next(pack(ready.voice.frames([speech[: 3 * RATE]])))[20:21]
     window.voice[:] = 0.5
     for recognizer in (ready, multilingual):
-        assert len(recognizer.listener("en").hear([window]).result()) < 3
+        assert len(recognizer.decoder("en").hear([window]).result()) < 3

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from coldopen.transcript import Word
 from coldopen_models.speech.dtw import token_starts
 from coldopen_models.speech.windows import FRAME_SAMPLES, FRAME_SECONDS, WINDOW_FRAMES, Frame, pack
-from coldopen_models.speech.word_timing import placed
+from coldopen_models.speech.word_timing import refine_word_times
 
 SOUND = np.full(FRAME_SAMPLES, 0.1, np.float32)
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
@@ -37,7 +37,7 @@ def test_long_pauses_are_left_out_but_keep_their_time():
     [window] = pack(frames(30, 3000, 30))
     assert len(window) < 100
     heard = [Word(" one", 0.0, 0.8), Word(" two", 0.8, 2.4)]  # Whisper gives "two" the pause.
-    times = [(word.start, word.end) for word in placed(heard, window)]
+    times = [(word.start, word.end) for word in refine_word_times(heard, window)]
     assert times == [(0, 0.96), (96.96, 97.92)]
 
 
@@ -48,7 +48,7 @@ def test_long_pauses_are_left_out_but_keep_their_time():
 def test_placed_words_have_length_and_order(lengths, times):
     [window] = pack(frames(*lengths))
     heard = [Word(" a", start, end) for start, end in pairwise(sorted(times))]
-    words = placed(heard, window)
+    words = refine_word_times(heard, window)
     assert len(words) == len(heard)
     assert all(0 <= word.start < word.end <= sum(lengths) * FRAME_SECONDS + 0.001 for word in words)
     assert all(before.end <= after.start for before, after in pairwise(words))

@@ -6,7 +6,7 @@ import pytest
 
 from coldopen.settings import Settings
 from coldopen.structure.chapters.features import Features
-from coldopen.structure.chapters.network import start_odds
+from coldopen.structure.chapters.network import start_logits
 from coldopen.text.english import CUES_FILE, USAGE_FILE, VECTORS_FILE
 from coldopen.weights import CHAPTERS_FOLDER
 from coldopen_models.datasets.bench import Bench
@@ -32,8 +32,8 @@ def test_the_network_learns_its_cue_and_runs_the_same_without_torch(tmp_path):
     network = fit_network(talks[:-1], tmp_path, Bench(tmp_path, Settings()))
 
     texts = talks[-1].texts
-    odds = start_odds(texts, "en", tmp_path)
-    assert all("zebra" in texts[row] for row in np.argsort(-odds)[:3])
+    logits = start_logits(texts, "en", tmp_path)
+    assert all("zebra" in texts[row] for row in np.argsort(-logits)[:3])
     cues = {cue: row for row, cue in enumerate((tmp_path / CUES_FILE).read_text().splitlines())}
     in_torch = network(Features.of(texts, cues, tmp_path))[:, 0].tolist()
-    assert odds.tolist() == pytest.approx(in_torch, abs=0.05)
+    assert logits.tolist() == pytest.approx(in_torch, abs=0.05)

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from coldopen.settings import Settings
 from coldopen_app.cli import main
 from coldopen_models.analyser import ENGLISH, MULTILINGUAL, Analyser
-from coldopen_models.bertsum.inputs import Document
+from coldopen_models.bertsum.inputs import TokenizedEpisode
 from coldopen_models.bertsum.scorer import Scorer
 from coldopen_models.bertsum.weights import Weights
 from coldopen_models.datasets import corpus
@@ -23,7 +23,7 @@ TALK = ["We looked at the figures again.", "The soil was wet that year.", "It to
 def test_scoring_computes_what_training_does(folder):
     weights = Weights.load(folder, Settings().cache_dir)
     sentences = [*TALK, "Subscribe today for half price!", "Yes."]
-    document = Document(sentences, weights.tokenizer, "en", "")
+    document = TokenizedEpisode(sentences, weights.tokenizer, "en", "")
     with torch.no_grad():
         trained = BertSum.from_weights(weights)([document.window(range(5), weights.config.frozen)])
     assert np.abs(Scorer(weights, 1).logits(document) - trained.numpy()).mean() < 0.25

@@ -11,7 +11,7 @@ from coldopen.progress import silent
 from coldopen.storage import Files
 from coldopen.transcript import text_of
 from coldopen_models.speech import windows
-from coldopen_models.speech.decoding import Listener
+from coldopen_models.speech.decoding import Decoder
 from coldopen_worker.pipeline.transcription import transcribe
 from recordings import RATE, silence, tone
 
@@ -31,14 +31,14 @@ def whole(sample, english, tmp_path_factory):
 @pytest.fixture
 def batches(monkeypatch):
     """Makes pieces two windows long, and records where each one that is heard begins."""
-    starts, hear = [], Listener.hear
+    starts, hear = [], Decoder.hear
 
     def recorded(self, batch):
         starts.append(batch[0].positions[0] * windows.FRAME_SECONDS)
         return hear(self, batch)
 
     monkeypatch.setattr(windows, "BATCH_WINDOWS", 2)
-    monkeypatch.setattr(Listener, "hear", recorded)
+    monkeypatch.setattr(Decoder, "hear", recorded)
     return starts
 
 

@@ -32,7 +32,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Order:
+class JobInput:
     """A job, with all that the record has to say about it."""
 
     job: Job
@@ -43,7 +43,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Made:
+class JobOutput:
     result: dict[str, Any]
     heard: float  # Seconds of the episode that the transcript covers.
     duration: float
@@ -51,7 +51,7 @@ class Made:
 
 
 @dataclass(frozen=True)
-class Step:
+class ProgressUpdate:
     stage: Stage | None = None
     fraction: float = 0
 
@@ -101,19 +101,21 @@ def main(pipe: Connection, settings: Settings, folder: Path) -> None:
     start_logging()
 
     from coldopen_models.speech.recognizer import Recognizer
-    from coldopen_worker.jobs.handler import Workbench
+    from coldopen_worker.jobs.handler import JobHandler
     from coldopen_worker.pipeline.pipeline import Pipeline
 
     sending = threading.Lock()
 
-    def send(message: Step | Answer) -> None:
+    def send(message: ProgressUpdate | Answer) -> None:
         with sending:
             try:
                 pipe.send(message)
             except BrokenPipeError:
                 _die_with_parent(folder)
 
-    bench = Workbench(settings, Pipeline(settings), folder, lambda *step: send(Step(*step)))
+    bench = JobHandler(
+        settings, Pipeline(settings), folder, lambda *step: send(ProgressUpdate(*step))
+    )
     try:
         bench.pipeline.warm(bench.progress)
     except ColdopenError as error:

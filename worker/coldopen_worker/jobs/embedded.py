@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from coldopen.service.db import queue
 from coldopen.service.db.database import Database
-from coldopen.service.periodic import Repeating
+from coldopen.service.periodic import Periodic
 from coldopen_worker.jobs.runner import Runner
 
 POLL_SECONDS = 0.5
@@ -19,7 +19,7 @@ def working(runner: Runner, database: Database) -> Iterator[Callable[[], None]]:
         while runner.get_ready() and (jobs := queue.next_up(database, 1)):
             runner.run(jobs[0].id)
 
-    loop = Repeating(empty_queue, POLL_SECONDS)
+    loop = Periodic(empty_queue, POLL_SECONDS)
     with runner.on_duty():
         loop.start()
         try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from coldopen.audio.artwork import cover_of
 from coldopen.audio.decode import Cover
-from coldopen.cache import kept, key
+from coldopen.cache import cached, key
 from coldopen.errors import BadInputError, DownloadError
 from coldopen.formats.transcript_reader import read_transcript
 from coldopen.limits import MAX_ARTWORK_BYTES, MAX_TRANSCRIPT_BYTES
@@ -36,7 +36,7 @@ def transcript(
     language: str | None,
     files: Files,
     settings: Settings,
-    fitted: Callable[[Transcript], Transcript | None],
+    align_transcript: Callable[[Transcript], Transcript | None],
 ) -> Verdict:
     def judge() -> Verdict:
         try:
@@ -44,12 +44,12 @@ def transcript(
             offered = read_transcript(data or b"", language)
             if offered.timing == "none":
                 raise BadInputError("It has no times.")
-            fitting = fitted(offered)
+            fitting = align_transcript(offered)
         except (BadInputError, DownloadError) as error:
             return Verdict(warnings=(f"{NOT_USED}{error}",))
         return Verdict(fitting) if fitting else Verdict(warnings=(MISFIT,))
 
-    return kept(files, _name(language), Verdict, judge)
+    return cached(files, _name(language), Verdict, judge)
 
 
 def reject_transcript(language: str | None, files: Files) -> Verdict:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coldopen.audio.decode import probe
 from coldopen.audio.seek_index import Survey, survey
-from coldopen.cache import kept, latest_analysis
+from coldopen.cache import cached, latest_analysis
 from coldopen.edit_list import Trailer
 from coldopen.errors import BadInputError, MisfitError, SourceGoneError, UnavailableError
 from coldopen.limits import MAX_EPISODE_BYTES
@@ -29,13 +29,13 @@ from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen.transcript import Transcript
 from coldopen_worker.jobs import feed_extras
-from coldopen_worker.jobs.child import Made, Order
+from coldopen_worker.jobs.child import JobInput, JobOutput
 from coldopen_worker.jobs.feed_extras import Verdict
 from coldopen_worker.pipeline.pipeline import Pipeline
 
 
 @dataclass(frozen=True)
-class Workbench:
+class JobHandler:
     settings: Settings
     pipeline: Pipeline
     folder: Path  # Empty at the start of each task.
@@ -68,7 +68,7 @@ class Workbench:
         files.source.write(digest, path)
         return digest
 
-    def make(self, order: Order) -> Made:
+    def make(self, order: JobInput) -> JobOutput:
         """Stores the trailer, and what an editor and the show's other episodes will need."""
         job, episode = order.job, order.episode
         assert episode.digest
@@ -85,7 +85,7 @@ class Workbench:
         output = self.folder / TRAILER_AUDIO
         try:
             began = time.perf_counter()
-            surveyed = kept(files.checkpoints, SURVEY, Survey, lambda: self._survey(source))
+            surveyed = cached(files.checkpoints, SURVEY, Survey, lambda: self._survey(source))
             avoid = Avoid(order.blocked_phrases, others.wording)
             trailer = self._trailer(source, output, order, files, avoid, surveyed.duration)
         except BadInputError as error:
@@ -104,7 +104,7 @@ class Workbench:
         repetitive = []
         if episode.show_id and (job.main or job.remake):
             repetitive = others.join(files, analysis, trailer.edit)
-        return Made(result, analysis.duration, surveyed.duration, repetitive)
+        return JobOutput(result, analysis.duration, surveyed.duration, repetitive)
 
     def _survey(self, source: Path) -> Survey:
         probe(source)  # A file that will be refused is not decoded first.
@@ -114,7 +114,7 @@ class Workbench:
         self,
         source: Path,
         output: Path,
-        order: Order,
+        order: JobInput,
         files: EpisodeFiles,
         avoid: Avoid,
         duration: float,
@@ -143,12 +143,12 @@ class Workbench:
             return make(Verdict(files.root.load(GIVEN_TRANSCRIPT, Transcript)))
         if not episode.transcript_url:
             return make(Verdict())
-        fitted = partial(self.pipeline.fitted, source, duration=duration)
+        align_transcript = partial(self.pipeline.align_transcript, source, duration=duration)
         language = options.language
         try:
             return make(
                 feed_extras.transcript(
-                    episode.transcript_url, language, files.root, settings, fitted
+                    episode.transcript_url, language, files.root, settings, align_transcript
                 )
             )
         except MisfitError:

@@ -19,7 +19,7 @@ from coldopen.service.db.database import Database
 from coldopen.service.dispatch import AWAY, Dispatch
 from coldopen.service.logs import log_outage
 from coldopen.service.maintenance import UPKEEP_SECONDS, tend_queue
-from coldopen.service.periodic import OUTAGE_PAUSE_SECONDS, Repeating
+from coldopen.service.periodic import OUTAGE_PAUSE_SECONDS, Periodic
 from coldopen_worker.jobs.runner import Runner
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 class _Worker(SimpleWorker):
     max_connection_wait_time = OUTAGE_PAUSE_SECONDS
 
-    def __init__(self, dispatch: Dispatch, runner: Runner, tending: Repeating) -> None:
+    def __init__(self, dispatch: Dispatch, runner: Runner, tending: Periodic) -> None:
         super().__init__(list(dispatch.queues.values()), serializer=JSONSerializer)
         self._runner = runner
         self._tending = tending
@@ -61,7 +61,7 @@ class _Worker(SimpleWorker):
 def work(runner: Runner, database: Database, dispatch: Dispatch) -> None:
     """Works until the runner is stopped, through any outage."""
     # The API does this too. Here it keeps the queue moving while the API is down.
-    tending = Repeating(lambda: tend_queue(database, dispatch), UPKEEP_SECONDS)
+    tending = Periodic(lambda: tend_queue(database, dispatch), UPKEEP_SECONDS)
     with runner.on_duty():
         tending.start()
         while runner.get_ready():

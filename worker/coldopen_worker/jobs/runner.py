@@ -17,10 +17,10 @@ from coldopen.service.db.database import Database
 from coldopen.service.db.rows import Episode, Job
 from coldopen.service.episode_files import episode_folder, open_files
 from coldopen.service.logs import about_episode, log_outage
-from coldopen.service.periodic import Repeating
+from coldopen.service.periodic import Periodic
 from coldopen.settings import Settings
-from coldopen_worker.jobs.child import EngineError, Made, Order, Step, Task
-from coldopen_worker.jobs.supervisor import Engine
+from coldopen_worker.jobs.child import EngineError, JobInput, JobOutput, ProgressUpdate, Task
+from coldopen_worker.jobs.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ class Runner:
         self.stopping = threading.Event()
         self._settings = settings
         self._database = database
-        self._engine = Engine(settings)
+        self._engine = Supervisor(settings)
         self._deadline = math.inf
 
     def stop(self, within: float) -> None:
@@ -59,7 +59,7 @@ class Runner:
     @contextmanager
     def on_duty(self) -> Iterator[None]:
         name, lease = f"{socket.gethostname()}:{os.getpid()}", self._settings.lease_seconds
-        presence = Repeating(
+        presence = Periodic(
             lambda: stats.note_worker(self._database, name, self._engine.device, lease), lease / 3
         )
         presence.start()
@@ -72,7 +72,7 @@ class Runner:
     def get_ready(self) -> bool:
         """Waits for a warm engine, so that no job is taken that cannot start. False if stopping."""
 
-        def watch(step: Step) -> None:
+        def watch(step: ProgressUpdate) -> None:
             if self.stopping.is_set():
                 raise _TimeToStop
 
@@ -118,14 +118,14 @@ class Runner:
             fetching["download"] = round(time.monotonic() - began, 3)
             episode = self._record(partial(queue.note_download, database, job, episode, digest))
         show = shows.find(database, job.client, job.show_id)
-        order = Order(
+        order = JobInput(
             job,
             episode,
             twin=queue.twin_of(database, episode),
             blocked_phrases=show.blocked_phrases if show else (),
             neighbours=shows.neighbours(database, job) if show else [],
         )
-        made: Made = self._perform(job, "make", order)
+        made: JobOutput = self._perform(job, "make", order)
         made.result["timings"] |= fetching
         self._record(partial(queue.finish, database, job, made.result, made.heard, made.duration))
         log.info("Job done", extra={"job": job.id, "timings": made.result["timings"]})
@@ -149,9 +149,9 @@ class Runner:
 
     def _perform(self, job: Job, method: str, *arguments: object) -> Any:
         lease = self._settings.lease_seconds
-        shown, renew_at = Step(), 0.0
+        shown, renew_at = ProgressUpdate(), 0.0
 
-        def watch(step: Step) -> None:
+        def watch(step: ProgressUpdate) -> None:
             nonlocal shown, renew_at
             if time.monotonic() > self._deadline:
                 raise _TimeToStop

@@ -15,12 +15,12 @@ from filelock import FileLock, Timeout
 
 from coldopen.settings import Settings
 from coldopen_worker.jobs import child
-from coldopen_worker.jobs.child import Answer, EngineError, Step, Task
+from coldopen_worker.jobs.child import Answer, EngineError, ProgressUpdate, Task
 
 LISTEN_SECONDS = 0.2
 
 # Called several times a second while the engine works. Raising from it kills the engine.
-Watch = Callable[[Step], None]
+Watch = Callable[[ProgressUpdate], None]
 
 
 def _remove_orphans(parent: Path) -> None:
@@ -31,7 +31,7 @@ def _remove_orphans(parent: Path) -> None:
             lock.unlink(missing_ok=True)
 
 
-class Engine:
+class Supervisor:
     def __init__(self, settings: Settings) -> None:
         self.device = "starting"
         self._settings = settings
@@ -71,7 +71,7 @@ class Engine:
     def _converse(self, task: Task | None, watch: Watch) -> Answer:
         assert self._child
         process, pipe = self._child
-        step, moved = Step(), time.monotonic()
+        step, moved = ProgressUpdate(), time.monotonic()
         limit = self._settings.stall_seconds
         try:
             if task:

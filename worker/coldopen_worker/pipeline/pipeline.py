@@ -15,7 +15,7 @@ from coldopen import serialization
 from coldopen.analysis import Analysis
 from coldopen.audio.decode import Cover, probe
 from coldopen.audio.stitch import stitch
-from coldopen.cache import Latest, kept, key, remember
+from coldopen.cache import Latest, cached, key, remember
 from coldopen.edit_list import EditList, Trailer
 from coldopen.errors import BadInputError
 from coldopen.options import Options, Style
@@ -29,7 +29,7 @@ from coldopen.transcript import Transcript
 from coldopen_models.analyser import Analyser
 from coldopen_models.selector import select_passages
 from coldopen_models.speech.recognizer import Recognizer
-from coldopen_worker.pipeline.realign import drift, ends_on_time, fitted, relisten, reword
+from coldopen_worker.pipeline.realign import align_transcript, drift, ends_on_time, relisten, reword
 from coldopen_worker.pipeline.transcription import transcribe
 
 # Seconds of speech. Most episodes have said what they are about by then; the rest get more.
@@ -78,7 +78,7 @@ class Pipeline:
             files.save(latest.transcript, transcript)
             return self._analyser.analyse(transcript, title, progress)
 
-        analysis = kept(files, latest.analysis, Analysis, make)
+        analysis = cached(files, latest.analysis, Analysis, make)
         remember(files, latest)
         return analysis
 
@@ -87,13 +87,15 @@ class Pipeline:
     ) -> EditList:
         return select_passages(analysis, options, self._settings, files, avoid)
 
-    def fitted(self, source: Path, transcript: Transcript, duration: float) -> Transcript | None:
-        return fitted(source, transcript, duration, self._recognizer)
+    def align_transcript(
+        self, source: Path, transcript: Transcript, duration: float
+    ) -> Transcript | None:
+        return align_transcript(source, transcript, duration, self._recognizer)
 
     def _checked(self, source: Path, transcript: Transcript, files: Files) -> Transcript:
         """Word times from other audio are no better than cues, whose clips are heard again."""
         name = f"on-time-{key(serialization.dump(transcript), self._recognizer.name)}.json"
-        on_time = kept(
+        on_time = cached(
             files, name, bool, lambda: ends_on_time(source, transcript, self._recognizer)
         )
         return transcript if on_time else replace(transcript, timing="cues")

@@ -68,7 +68,7 @@ def reword(
     return tuple(found.get(clip, clip) for clip in clips)
 
 
-def fitted(
+def align_transcript(
     source: Path, transcript: Transcript, duration: float, recognizer: Recognizer
 ) -> Transcript | None:
     """A publisher's transcript, if its words are heard at its times throughout this very file."""
@@ -160,12 +160,12 @@ def _hear(source: Path, spans: list[Span], recognizer: Recognizer, language: str
             joined[-1] = Span(joined[-1].start, max(span.end, joined[-1].end))
         else:
             joined.append(Span(span.start // FRAME_SECONDS * FRAME_SECONDS, span.end))
-    listener = recognizer.listener(language)
+    decoder = recognizer.decoder(language)
     windows = [
         window
         for span, audio in zip(joined, read_speech(source, joined), strict=True)
         for window in pack(recognizer.voice.frames([audio], round(span.start / FRAME_SECONDS)))
     ]
     starts = range(0, len(windows), BATCH_WINDOWS)
-    batches = [listener.hear(windows[first : first + BATCH_WINDOWS]) for first in starts]
+    batches = [decoder.hear(windows[first : first + BATCH_WINDOWS]) for first in starts]
     return list(chain.from_iterable(batch.result() for batch in batches))

@@ -26,7 +26,7 @@ OVERTURNING_LEAD = 2  # Before the end, a language must lead by this factor to r
 
 
 @dataclass(frozen=True)
-class Piece:
+class TranscriptChunk:
     """A checkpoint. All but `words` count from the start of the episode."""
 
     words: tuple[Word, ...] = ()
@@ -38,7 +38,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Ballot:
+class LanguageVotes:
     votes: dict[str, float] = field(default_factory=dict)
     frames: int = 0  # Audio before this has voted.
 
@@ -94,15 +94,19 @@ class _Job:
         self._progress, self._until, self._done = progress, until, 0.0
         fixed = language or recognizer.only_language(progress)
         self._voting = fixed is None
-        self.ballot = Ballot() if fixed else files.load("ballot.json", Ballot) or Ballot()
+        self.ballot = (
+            LanguageVotes()
+            if fixed
+            else files.load("ballot.json", LanguageVotes) or LanguageVotes()
+        )
         self.language = fixed or self.ballot.leader
 
-    def run(self) -> list[Piece]:
+    def run(self) -> list[TranscriptChunk]:
         """Continues in the present language, until there is enough or the vote overturns it."""
         pieces = list(self._saved())
         if pieces and (pieces[-1].last or self._enough(pieces)):
             return pieces
-        pending: deque[tuple[Piece, Future[list[Word]]]] = deque()
+        pending: deque[tuple[TranscriptChunk, Future[list[Word]]]] = deque()
 
         def collect() -> None:
             piece, heard = pending.popleft()
@@ -111,13 +115,13 @@ class _Job:
             self._report(piece)
 
         try:
-            for piece, windows in self._cut(pieces[-1] if pieces else Piece()):
+            for piece, windows in self._cut(pieces[-1] if pieces else TranscriptChunk()):
                 self._vote(windows, piece)
                 self.language = self.language or self.ballot.leader
                 if not self.language or self.ballot.overturns(self.language):
                     break
-                listener = self._recognizer.listener(self.language, self._progress)
-                pending.append((piece, listener.hear(windows)))
+                decoder = self._recognizer.decoder(self.language, self._progress)
+                pending.append((piece, decoder.hear(windows)))
                 ahead = 0 if piece.speech_seconds >= self._until else self._recognizer.lanes
                 while pending and (len(pending) > ahead or pending[0][1].done()):
                     collect()
@@ -133,19 +137,19 @@ class _Job:
     def _name(self, number: int) -> str:
         return f"{self.language}-piece-{number:04}.json"
 
-    def _saved(self) -> Iterator[Piece]:
+    def _saved(self) -> Iterator[TranscriptChunk]:
         for number in count(1):
-            if (piece := self._files.load(self._name(number), Piece)) is None:
+            if (piece := self._files.load(self._name(number), TranscriptChunk)) is None:
                 return
             yield piece
 
-    def _enough(self, pieces: list[Piece]) -> bool:
+    def _enough(self, pieces: list[TranscriptChunk]) -> bool:
         # A song can pass for speech until it is heard, so only pieces with words count.
         starts = [0.0, *(piece.speech_seconds for piece in pieces)]
         spoken = (p.speech_seconds - at for p, at in zip(pieces, starts, strict=False) if p.words)
         return sum(spoken) >= self._until
 
-    def _cut(self, done: Piece) -> Iterator[tuple[Piece, list["Window"]]]:
+    def _cut(self, done: TranscriptChunk) -> Iterator[tuple[TranscriptChunk, list["Window"]]]:
         """The windows after `done`, in batches, each with its checkpoint still lacking words."""
         from coldopen.audio.decode import SpeechAudio
         from coldopen_models.speech.windows import (
@@ -172,15 +176,17 @@ class _Job:
             if len(batch) == BATCH_WINDOWS or (
                 batch and done.speech_seconds < self._until <= speech
             ):
-                done = Piece((), frames, frames * FRAME_SECONDS, speech, False, (*audio.warnings,))
+                done = TranscriptChunk(
+                    (), frames, frames * FRAME_SECONDS, speech, False, (*audio.warnings,)
+                )
                 yield done, batch
                 batch = []
             batch.append(window)
             frames = int(window.positions[-1]) + 1
             speech += len(window) * FRAME_SECONDS
-        yield Piece((), frames, samples / RATE, speech, True, (*audio.warnings,)), batch
+        yield TranscriptChunk((), frames, samples / RATE, speech, True, (*audio.warnings,)), batch
 
-    def _vote(self, windows: list["Window"], piece: Piece) -> None:
+    def _vote(self, windows: list["Window"], piece: TranscriptChunk) -> None:
         """Several windows of the opening, then one a piece, vote for the speech near them."""
         if not self._voting or not windows or piece.frames <= self.ballot.frames:
             return
@@ -189,15 +195,15 @@ class _Job:
         groups = [range(len(windows))[at : at + step] for at in range(0, len(windows), step)]
         voters = [group[(len(group) - 1) // 2] for group in groups for _ in group]
         # Where they disagree, as after a foreign ad, none can speak for its neighbours.
-        if len({Ballot(chances(voter)).leader for voter in voters}) > 1:
+        if len({LanguageVotes(chances(voter)).leader for voter in voters}) > 1:
             voters = list(range(len(windows)))
         votes: Counter[str] = Counter(self.ballot.votes)
         for window, voter in zip(windows, voters, strict=True):
             votes.update({name: window.speech_seconds * p for name, p in chances(voter).items()})
-        self.ballot = Ballot(dict(votes), piece.frames)
+        self.ballot = LanguageVotes(dict(votes), piece.frames)
         self._files.save("ballot.json", self.ballot)
 
-    def _report(self, piece: Piece) -> None:
+    def _report(self, piece: TranscriptChunk) -> None:
         # The length is an estimate, and a change of language goes back to the start.
         heard = piece.duration / self._length if self._length else 0.0
         self._done = min(max(self._done, heard, piece.speech_seconds / self._until), 0.99)

@@ -23,7 +23,7 @@ FRESH_SECONDS = 14 * 86400
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class FeedSnapshot:
     feed: Feed
     conditions: dict[str, str]
 
@@ -55,7 +55,7 @@ def unknown(database: Database, client: str, url: str, feed: Feed) -> list[Item]
         return _unknown(transaction, origin, _known(transaction, show.id if show else None), feed)
 
 
-def _facts(reading: Reading) -> dict[str, Any]:
+def _facts(reading: FeedSnapshot) -> dict[str, Any]:
     feed = reading.feed
     title = feed.title or "Untitled show"
     return {
@@ -77,7 +77,7 @@ def follow(
     database: Database,
     client: str,
     url: str,
-    reading: Reading,
+    reading: FeedSnapshot,
     choices: dict[str, Any],
     newest: int | None,
     first_poll_in: float,
@@ -105,7 +105,7 @@ def follow(
         return show, len(items)
 
 
-def update(database: Database, show: Show, reading: Reading) -> tuple[Show, int]:
+def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show, int]:
     """Adds what is new, and follows changes of titles and of addresses not yet downloaded."""
     with database.begin() as transaction:
         earlier_title = shows.write(transaction, show.id).title

@@ -12,9 +12,9 @@ from coldopen.limits import MAX_FEED_BYTES
 from coldopen.service import safe_http
 from coldopen.service.db import imports, shows
 from coldopen.service.db.database import Database, Now
-from coldopen.service.db.imports import Reading
+from coldopen.service.db.imports import FeedSnapshot
 from coldopen.service.db.rows import Show
-from coldopen.service.feeds.show_options import Choices
+from coldopen.service.feeds.show_options import ShowOptions
 from coldopen.settings import Settings
 from coldopen.text.languages import normalise
 
@@ -23,9 +23,9 @@ log = logging.getLogger(__name__)
 POLLS_AT_ONCE = 8
 
 
-def checked(choices: Choices, settings: Settings, every: bool = False) -> dict[str, Any]:
+def checked(choices: ShowOptions, settings: Settings, every: bool = False) -> dict[str, Any]:
     """The choices that were given, or `every` one, as values for the record."""
-    values = choices.model_dump(include=set(Choices.model_fields), exclude_unset=not every)
+    values = choices.model_dump(include=set(ShowOptions.model_fields), exclude_unset=not every)
     if choices.webhook_url:
         safe_http.check_address(choices.webhook_url, settings.allow_hosts)
     if choices.language is not None:
@@ -33,11 +33,11 @@ def checked(choices: Choices, settings: Settings, every: bool = False) -> dict[s
     return values
 
 
-def _reading(document: safe_http.Document) -> Reading:
-    return Reading(read_feed(document.data or b"", document.address), document.conditions)
+def _reading(document: safe_http.Fetched) -> FeedSnapshot:
+    return FeedSnapshot(read_feed(document.data or b"", document.address), document.conditions)
 
 
-def read(url: str, settings: Settings) -> Reading:
+def read(url: str, settings: Settings) -> FeedSnapshot:
     safe_http.check_address(url, settings.allow_hosts)
     return _reading(safe_http.read(url, settings.allow_hosts, MAX_FEED_BYTES))
 
@@ -55,7 +55,7 @@ def follow(
     settings: Settings,
     client: str,
     url: str,
-    choices: Choices,
+    choices: ShowOptions,
     paused: bool = False,
     newest: int | None = None,
 ) -> Followed:

@@ -19,7 +19,7 @@ Address = Annotated[
 Phrase = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 
 
-class Choices(BaseModel):
+class ShowOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     seconds: float = Field(

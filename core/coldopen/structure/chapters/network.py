@@ -27,7 +27,7 @@ def _load(folder: Path) -> tuple[dict[str, int], dict[str, NDArray[np.float32]]]
     return {cue: row for row, cue in enumerate(cues)}, tensors
 
 
-def start_odds(texts: Sequence[str], language: str, folder: Path) -> Numbers:
+def start_logits(texts: Sequence[str], language: str, folder: Path) -> Numbers:
     """For each sentence, the log of its chance to start a chapter, plus a constant."""
     cues, tensors = _load(folder)
     found = (

@@ -6,7 +6,7 @@ import numpy as np
 
 from coldopen.analysis import Sentence
 from coldopen.columns import Columns, Numbers
-from coldopen.structure.chapters.network import start_odds
+from coldopen.structure.chapters.network import start_logits
 from coldopen.structure.stories import ad_spans
 from coldopen.weights import CHAPTERS_FOLDER
 
@@ -31,13 +31,13 @@ def chapter_starts(sentences: Sequence[Sentence], language: str) -> list[int]:
     if len(sentences) < 2:
         return [0] * len(sentences)
     columns = Columns(sentences)
-    odds = start_odds(columns.texts, language, CHAPTERS_FOLDER) + _ENCODER_WEIGHT * columns.odds(
-        "boundary"
-    )
-    return starts_by_odds(sentences, odds)
+    logits = start_logits(
+        columns.texts, language, CHAPTERS_FOLDER
+    ) + _ENCODER_WEIGHT * columns.logits("boundary")
+    return starts_by_logits(sentences, logits)
 
 
-def starts_by_odds(sentences: Sequence[Sentence], odds: Numbers) -> list[int]:
+def starts_by_logits(sentences: Sequence[Sentence], logits: Numbers) -> list[int]:
     """Each advertisement is a chapter. Then come the likeliest starts that keep their distance.
 
     Creators agree on where a subject changes far more than on how many changes deserve a chapter,
@@ -59,7 +59,7 @@ def starts_by_odds(sentences: Sequence[Sentence], odds: Numbers) -> list[int]:
             for edge in (first, stop):
                 if room[edge] >= MIN_AD_SECONDS / 2 and len(starts) < MAX_CHAPTERS:
                     add(edge)
-    support = _support(sentences, odds) * free
+    support = _support(sentences, logits) * free
     wanted = round(np.diff(times)[free].sum() / USUAL_SECONDS) - 1
     for _ in range(min(wanted, MAX_CHAPTERS - len(starts))):
         worth = support * (room[:-1] >= MIN_SECONDS) * room[:-1].clip(max=_AMPLE_SECONDS)
@@ -68,12 +68,12 @@ def starts_by_odds(sentences: Sequence[Sentence], odds: Numbers) -> list[int]:
     return sorted(starts)
 
 
-def _support(sentences: Sequence[Sentence], odds: Numbers) -> Numbers:
+def _support(sentences: Sequence[Sentence], logits: Numbers) -> Numbers:
     """The chance of a start at or near each sentence, with a lead for the likeliest sentence."""
     starts, ends = np.array([(sentence.start, sentence.end) for sentence in sentences]).T
     pauses = np.concatenate([[0], starts[1:] - ends[:-1]]) - _ORDINARY_PAUSE_SECONDS
-    odds = odds + (_PAUSE_ODDS_PER_SECOND * pauses).clip(0, _MAX_PAUSE_ODDS)
-    chance = np.exp(odds - odds.max())
+    logits = logits + (_PAUSE_ODDS_PER_SECOND * pauses).clip(0, _MAX_PAUSE_ODDS)
+    chance = np.exp(logits - logits.max())
     support = chance.copy()
     for step in range(1, _SUPPORT_SENTENCES):
         near = starts[step:] - starts[:-step] <= _SUPPORT_SECONDS

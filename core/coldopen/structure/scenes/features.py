@@ -116,7 +116,7 @@ class Evidence:
             columns |= {"narrated past": narrated * columns["past"], **_setting(told)}
         return cls(told, found, columns)
 
-    def odds(self, weights: dict[str, float]) -> Numbers:
+    def logits(self, weights: dict[str, float]) -> Numbers:
         weighted = (weights[name] * self.columns[name] for name in weights if name != BIAS)
         return np.asarray(sum(weighted) + weights[BIAS])
 

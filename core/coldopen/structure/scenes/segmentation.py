@@ -39,11 +39,11 @@ def segment(sentences: Sequence[Sentence], language: str) -> list[Segment]:
     evidence = Evidence.of([sentence.text for sentence in sentences], language)
     weights = _shipped()["english" if evidence.mentions else "other"]
     story = narrative(sentences, evidence)
-    odds = np.full(len(story), -np.inf)
-    wording, encoder = evidence.odds(weights["start"]), Columns(sentences).odds("boundary")
-    odds[story] = start_odds(wording[story], encoder[story]) - weights["threshold"]["start"]
-    starts = peaks(odds)
-    aside = around(evidence.odds(weights["non-scene"]), -1, 1) > _ASIDE_ODDS
+    logits = np.full(len(story), -np.inf)
+    wording, encoder = evidence.logits(weights["start"]), Columns(sentences).logits("boundary")
+    logits[story] = start_logits(wording[story], encoder[story]) - weights["threshold"]["start"]
+    starts = peaks(logits)
+    aside = around(evidence.logits(weights["non-scene"]), -1, 1) > _ASIDE_ODDS
     # A flashback opens in the tense of background, but at a time of its own.
     dated = starts * evidence.columns.get("opening time", 0)
     scene = story & (~aside | (around(dated, 1 - MIN_SCENE_SENTENCES, 0) > 0))
@@ -62,16 +62,16 @@ def scene_starts(sentences: Sequence[Sentence], language: str) -> list[int]:
     ]
 
 
-def start_odds(wording: Numbers, encoder: Numbers) -> Numbers:
+def start_logits(wording: Numbers, encoder: Numbers) -> Numbers:
     """The log of how many times likelier each sentence is to start a scene than the average one.
 
     Some authors write every sentence like an opening, so the average is the text's own. A short
     text's leans on that of the training texts, where `wording` is 0: it may be a single scene.
     """
-    odds = wording + _ENCODER_WEIGHT * standard(encoder, _LEAST_SPREAD)
-    inner = np.exp(odds[1:])  # The first is an opening in any case.
+    logits = wording + _ENCODER_WEIGHT * standard(encoder, _LEAST_SPREAD)
+    inner = np.exp(logits[1:])  # The first is an opening in any case.
     average = (inner.sum() + _PRIOR_SENTENCES) / (len(inner) + _PRIOR_SENTENCES)
-    return np.asarray(odds - np.log(average))
+    return np.asarray(logits - np.log(average))
 
 
 def narrative(sentences: Sequence[Sentence], evidence: Evidence) -> Flags:
@@ -85,10 +85,10 @@ def narrative(sentences: Sequence[Sentence], evidence: Evidence) -> Flags:
     return np.asarray(story & [not is_promo(sentence) for sentence in sentences])
 
 
-def peaks(odds: Numbers) -> Flags:
+def peaks(logits: Numbers) -> Flags:
     """Where the odds are above zero, and the best of their neighbourhood."""
-    chosen = np.zeros(len(odds), np.bool_)
-    for row in np.argsort(-odds, kind="stable")[: (odds > 0).sum()]:
+    chosen = np.zeros(len(logits), np.bool_)
+    for row in np.argsort(-logits, kind="stable")[: (logits > 0).sum()]:
         near = chosen[max(0, row - _PEAK_SENTENCES + 1) : row + _PEAK_SENTENCES]
         chosen[row] = not near.any()
     return chosen
