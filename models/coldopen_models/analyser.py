@@ -1,20 +1,29 @@
 """A transcript into an analysis, with the scorer that suits its language."""
 
 import zlib
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coldopen.analysis import Analysis, Sentence
+from coldopen.cache import key
 from coldopen.errors import NoSpeechError
 from coldopen.progress import Progress, silent
 from coldopen.settings import Settings
+from coldopen.text import terms
 from coldopen.transcript import Transcript, text_of
 from coldopen_models.cores import available_cores
 
 if TYPE_CHECKING:
     from coldopen_models.bertsum.scorer import Scorer
 
-SHIPPED = Path(__file__).parent / "weights"
+_HERE = Path(__file__).parent
+_CODE = (
+    *sorted(_HERE.glob("bertsum/*.py")),
+    *(_HERE / f"{name}.py" for name in ("analyser", "hub", "quantisation", "sentences")),
+    *sorted(Path(terms.__file__).parent.glob("*.py")),
+)
+SHIPPED = _HERE / "weights"
 ENGLISH = SHIPPED / "english"
 MULTILINGUAL = SHIPPED / "multilingual"
 
@@ -31,11 +40,12 @@ class Analyser:
         return (self._settings.scorer_dir or ENGLISH) if language == "en" else MULTILINGUAL
 
     def identity(self, language: str) -> str:
-        """Changes when the scorer for this language does."""
+        """Changes with anything that shapes an analysis: weights, tokenizer, code or splitter."""
         folder = self.folder(language)
         if folder not in self._identities:
-            contents = (file.read_bytes() for file in folder.glob("scorer.safetensors"))
-            self._identities[folder] = repr([zlib.crc32(data) for data in contents])
+            files = [*sorted(filter(Path.is_file, folder.glob("*"))), *_CODE]
+            sums = [zlib.crc32(file.read_bytes()) for file in files]
+            self._identities[folder] = key(sums, version("spacy"))
         return self._identities[folder]
 
     def scorer(self, language: str, progress: Progress = silent) -> "Scorer":

@@ -7,8 +7,8 @@ from safetensors.numpy import load_file, save_file
 
 from coldopen.errors import ModelUnavailableError
 from coldopen.progress import Progress, silent
-from coldopen_models.bertsum.quantisation import quantise
 from coldopen_models.hub import fetch, fill
+from coldopen_models.quantisation import quantise
 
 
 def download(name: str, progress: Progress = silent) -> Path:

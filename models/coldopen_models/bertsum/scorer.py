@@ -12,9 +12,9 @@ from coldopen.progress import Progress, silent
 from coldopen_models.bertsum import ad_wording
 from coldopen_models.bertsum.graph import build
 from coldopen_models.bertsum.inputs import HEADS, Floats, TokenizedEpisode
-from coldopen_models.bertsum.quantisation import restore
 from coldopen_models.bertsum.smoothing import probabilities
 from coldopen_models.bertsum.weights import Weights
+from coldopen_models.quantisation import restore
 
 OVERLAP_TOKENS = 64
 

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from coldopen.errors import ModelUnavailableError
 from coldopen.progress import Progress, silent
 from coldopen_models.bertsum.pretrained import prepared
-from coldopen_models.bertsum.quantisation import Tensors
+from coldopen_models.quantisation import Tensors
 
 SENTENCE_LAYERS = 2
 SENTENCE_ATTENTION_HEADS = 8

@@ -7,7 +7,7 @@ from typing import Literal
 
 from coldopen.errors import ColdopenError, ModelUnavailableError
 from coldopen.progress import Progress
-from coldopen_models.hub import fetch, fill
+from coldopen_models.hub import REVISIONS, fetch, fill
 from coldopen_models.speech.registry import OPENAI_MODELS, POOL_AFTER
 
 Format = Literal["onnx", "ctranslate2"]
@@ -16,10 +16,18 @@ LAYOUT = 3  # Raise it when prepared files change, so that older ones are not lo
 READY_FILE = "model.bin"  # The weights of a CTranslate2 model.
 
 
-def identity(model: str) -> str:
-    """A name that is safe in a path, and changes when a folder's weights do."""
+def _repository(model: str) -> str:
+    return f"openai/whisper-{model}"
+
+
+def prepared_name(model: str, wanted: Format) -> str:
+    return f"{_identity(model)}-{wanted}-{LAYOUT}"
+
+
+def _identity(model: str) -> str:
+    """A name that is safe in a path, and changes when the weights do."""
     if model in OPENAI_MODELS:
-        return model
+        return f"{model}-{REVISIONS[_repository(model)][:8]}"
     weights = [(file.resolve(), file.stat().st_mtime_ns) for file in Path(model).glob("model.*")]
     return "custom-" + hashlib.sha256(repr(sorted(weights) or model).encode()).hexdigest()[:16]
 
@@ -28,12 +36,12 @@ def locate(model: str, wanted: Format, cache_dir: Path, progress: Progress) -> P
     """The folder of a model that is ready to load: as `wanted`, or as its publisher made it."""
     if model not in OPENAI_MODELS and (Path(model) / READY_FILE).is_file():
         return Path(model)
-    folder = cache_dir / "models" / f"{identity(model)}-{wanted}-{LAYOUT}"
+    folder = cache_dir / "models" / prepared_name(model, wanted)
     if folder.is_dir():
         return folder
     try:
         if model in OPENAI_MODELS:
-            source = _download(f"openai/whisper-{model}", progress)
+            source = _download(_repository(model), progress)
         elif Path(model).is_dir():
             source = Path(model)
         elif "/" in model and not model.startswith(("/", ".", "~")):

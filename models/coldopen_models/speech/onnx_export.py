@@ -10,8 +10,9 @@ import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from onnx import TensorProto
 
+from coldopen_models.quantisation import WEIGHT_RANGE
 from coldopen_models.speech.checkpoint import Checkpoint
-from coldopen_models.speech.graph import WEIGHT_RANGE, Graph
+from coldopen_models.speech.graph import WhisperGraph
 from coldopen_models.speech.onnx_backend import (
     DECODER_FILE,
     EMBEDDINGS_FILE,
@@ -26,13 +27,13 @@ BYTE_ZERO = 128  # Queries are signed, but the quick kernel wants unsigned bytes
 
 
 def export(checkpoint: Checkpoint, pool_after: int | None, folder: Path) -> None:
-    _encoder(Graph(checkpoint), pool_after, folder / ENCODER_FILE)
-    _decoder(Graph(checkpoint), folder / DECODER_FILE)
+    _encoder(WhisperGraph(checkpoint), pool_after, folder / ENCODER_FILE)
+    _decoder(WhisperGraph(checkpoint), folder / DECODER_FILE)
     embeddings = checkpoint.tensor("decoder.embed_tokens.weight")
     np.save(folder / EMBEDDINGS_FILE, embeddings.astype(np.float16))
 
 
-def _encoder(g: Graph, pool_after: int | None, path: Path) -> None:
+def _encoder(g: WhisperGraph, pool_after: int | None, path: Path) -> None:
     config = g.checkpoint.config
     x = _log_mel(g, g.input("power", np.float32, 1, "frames", FFT_SAMPLES // 2 + 1))
     x = _convolution(g, _convolution(g, x, "encoder.conv1", 1), "encoder.conv2", 2)
@@ -54,7 +55,7 @@ def _encoder(g: Graph, pool_after: int | None, path: Path) -> None:
     g.save(path, [part for i in layers for part in _memory(g, x, mean, f"decoder.layers.{i}")])
 
 
-def _log_mel(g: Graph, power: str) -> str:
+def _log_mel(g: WhisperGraph, power: str) -> str:
     bands = g.checkpoint.config["num_mel_bins"]
     mel = g("MatMul", power, FeatureExtractor.get_mel_filters(RATE, FFT_SAMPLES, bands).T)
     level = g("Div", g("Log", g("Max", mel, 1e-10)), np.log(10))
@@ -62,7 +63,7 @@ def _log_mel(g: Graph, power: str) -> str:
     return g("Div", g("Add", level, 4.0), 4.0)
 
 
-def _convolution(g: Graph, x: str, name: str, stride: int) -> str:
+def _convolution(g: WhisperGraph, x: str, name: str, stride: int) -> str:
     """Three taps side by side make it one matrix product, which is quick in int8."""
     weight, bias = g.checkpoint.affine(name)
     padded = g("Pad", x, [0, 1, 0, 0, 1, 0])
@@ -72,7 +73,7 @@ def _convolution(g: Graph, x: str, name: str, stride: int) -> str:
     return g("Gelu", g.affine(g("Concat", *taps, axis=2), flat, bias))
 
 
-def _memory(g: Graph, centred: str, mean: str, layer: str) -> list[str]:
+def _memory(g: WhisperGraph, centred: str, mean: str, layer: str) -> list[str]:
     """Keys and values less their means, in bytes, with what it takes to restore them."""
 
     def in_bytes(part: str, order: list[int]) -> tuple[str, str]:
@@ -90,7 +91,7 @@ def _memory(g: Graph, centred: str, mean: str, layer: str) -> list[str]:
     return [keys, g("Mul", key_scale, HEAD_SIZE**-0.5), offset, values, value_scale, value_mean]
 
 
-def _decoder(g: Graph, path: Path) -> None:
+def _decoder(g: WhisperGraph, path: Path) -> None:
     """Inputs: embedding, positions, memory, past. Outputs: probabilities, attention, past."""
     config = g.checkpoint.config
     width, heads = config["d_model"], config["decoder_attention_heads"]
@@ -126,7 +127,7 @@ def _decoder(g: Graph, path: Path) -> None:
     g.save(path, [g("Softmax", logits), g("Concat", *aligning, axis=1), *present])
 
 
-def _cross_attention(g: Graph, x: str, layer: str, memory: list[str]) -> tuple[str, str]:
+def _cross_attention(g: WhisperGraph, x: str, layer: str, memory: list[str]) -> tuple[str, str]:
     keys, key_scale, key_offset, values, value_scale, value_mean = memory
     name = f"{layer}.encoder_attn"
 

@@ -24,6 +24,10 @@ MAX_LANES = 8  # Each holds a batch in memory; further cores go to threads withi
 
 
 def _has_usable_gpu() -> bool:
+    try:  # Far quicker than importing CTranslate2.
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
     import ctranslate2
 
     if not ctranslate2.get_cuda_device_count():
@@ -48,8 +52,13 @@ class Recognizer:
 
     @property
     def name(self) -> str:
-        """Names the choice of model, for keys and paths, without loading anything."""
-        return model_cache.identity(self._settings.model) if self._settings.model else "default"
+        """Names the models and how they are run, for keys and paths, without loading them."""
+        models = sorted({self._model(language) for language in (None, "en")})
+        return "+".join(model_cache.prepared_name(model, self._format) for model in models)
+
+    @property
+    def _format(self) -> model_cache.Format:
+        return "onnx" if self.device == "cpu" else "ctranslate2"
 
     @cached_property
     def device(self) -> str:
@@ -103,8 +112,7 @@ class Recognizer:
     def _backend(self, language: str | None, progress: Progress) -> "Backend":
         model = self._model(language)
         if model not in self._backends:
-            wanted: model_cache.Format = "onnx" if self.device == "cpu" else "ctranslate2"
-            folder = model_cache.locate(model, wanted, self._settings.cache_dir, progress)
+            folder = model_cache.locate(model, self._format, self._settings.cache_dir, progress)
             try:
                 self._backends[model] = self._load(folder)
             except Exception as error:  # The runtimes raise plain RuntimeError and Exception.

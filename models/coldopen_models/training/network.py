@@ -19,7 +19,6 @@ from coldopen_models.bertsum.inputs import (
     TokenWindow,
 )
 from coldopen_models.bertsum.pretrained import download
-from coldopen_models.bertsum.quantisation import quantise, restore
 from coldopen_models.bertsum.weights import (
     SENTENCE_ATTENTION_HEADS,
     SENTENCE_LAYERS,
@@ -27,6 +26,7 @@ from coldopen_models.bertsum.weights import (
     Weights,
     read_tokenizer,
 )
+from coldopen_models.quantisation import quantise, restore
 
 # Dropout costs a third of the time on a CPU, and one pass over the data does not overfit.
 _PLAIN: dict[str, Any] = {

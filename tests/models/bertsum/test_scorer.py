@@ -6,7 +6,7 @@ import pytest
 from coldopen.analysis import YES
 from coldopen.errors import ModelUnavailableError
 from coldopen.settings import Settings
-from coldopen_models.analyser import ENGLISH, SHIPPED, Analyser
+from coldopen_models.analyser import _CODE, ENGLISH, SHIPPED, Analyser
 from coldopen_models.bertsum.inputs import HEADS, WINDOW_TOKENS, TokenizedEpisode, as_spoken
 from coldopen_models.bertsum.smoothing import probabilities
 from coldopen_models.bertsum.weights import read_tokenizer
@@ -99,3 +99,15 @@ def test_talk_between_two_ends_of_an_ad_is_part_of_it_unless_it_is_the_show(
     logits[55, HEADS.index("overview")] = overview
     promo = probabilities(logits, np.full(200, 20))[:, HEADS.index("promo")]
     assert (promo >= YES).sum() == 4 + middle * is_ad
+
+
+def test_an_analysis_is_named_by_its_tokenizer_and_its_code(tmp_path, monkeypatch):
+    def identity():
+        return Analyser(Settings(scorer_dir=tmp_path)).identity("en")
+
+    assert {"smoothing.py", "sentences.py"} <= {file.name for file in _CODE}
+    first = identity()
+    (tmp_path / "tokenizer.json").write_text("{}")
+    second = identity()
+    monkeypatch.setattr("coldopen_models.analyser._CODE", _CODE[1:])
+    assert len({first, second, identity()}) == 3

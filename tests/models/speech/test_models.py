@@ -10,8 +10,10 @@ from coldopen.errors import ModelUnavailableError
 from coldopen.progress import silent
 from coldopen.settings import Settings
 from coldopen.transcript import text_of
+from coldopen_models.hub import REVISIONS
 from coldopen_models.speech import model_cache
 from coldopen_models.speech.recognizer import Recognizer
+from coldopen_models.speech.registry import OPENAI_MODELS
 from coldopen_models.speech.windows import RATE, pack
 from coldopen_worker.pipeline.transcription import transcribe
 
@@ -32,9 +34,8 @@ def offline(monkeypatch):
 
 
 def test_two_processes_fill_one_cache_which_then_needs_no_network(tmp_path, offline):
-    (tmp_path / f"models/tiny.en-onnx-{model_cache.LAYOUT}.draft/left-by-a-crash").mkdir(
-        parents=True
-    )
+    name = model_cache.prepared_name("tiny.en", "onnx")
+    (tmp_path / f"models/{name}.draft/left-by-a-crash").mkdir(parents=True)
     environment = os.environ | {"COLDOPEN_CACHE_DIR": str(tmp_path)}
     both = [
         subprocess.Popen([sys.executable, "-c", WARM], env=environment, stdout=subprocess.PIPE)
@@ -68,6 +69,15 @@ def test_a_folders_name_follows_its_weights(tmp_path):
     before = recognizer.name
     os.utime(tmp_path / "model.bin", (1, 1))
     assert recognizer.name != before and "/" not in before
+
+
+def test_each_devices_default_has_a_name_of_its_own():
+    cpu, gpu = (Recognizer(Settings(device=device)).name for device in ("cpu", "cuda"))
+    assert "base.en" in cpu and "turbo" in gpu and "base" not in gpu
+
+
+def test_every_named_model_has_a_pinned_revision():
+    assert all(len(REVISIONS[f"openai/whisper-{name}"]) == 40 for name in OPENAI_MODELS)
 
 
 def test_ctranslate2_hears_what_onnx_runtime_does(speech, multilingual, files, tmp_path):

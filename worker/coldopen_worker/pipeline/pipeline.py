@@ -17,7 +17,7 @@ from coldopen.audio.decode import Cover, probe
 from coldopen.audio.stitch import stitch
 from coldopen.cache import Latest, cached, key, remember
 from coldopen.edit_list import EditList, Trailer
-from coldopen.errors import BadInputError
+from coldopen.errors import UntimedError
 from coldopen.options import Options, Style
 from coldopen.progress import Progress, Stage, silent
 from coldopen.selection.constraints import OPENING_SECONDS
@@ -29,7 +29,8 @@ from coldopen.transcript import Transcript
 from coldopen_models.analyser import Analyser
 from coldopen_models.selector import select_passages
 from coldopen_models.speech.recognizer import Recognizer
-from coldopen_worker.pipeline.realign import align_transcript, drift, ends_on_time, relisten, reword
+from coldopen_worker.pipeline.realign import drift, relisten, reword
+from coldopen_worker.pipeline.transcript_fit import align_transcript, ends_on_time
 from coldopen_worker.pipeline.transcription import transcribe
 
 # Seconds of speech. Most episodes have said what they are about by then; the rest get more.
@@ -64,15 +65,17 @@ class Pipeline:
         own = files.under(f"speech-{key(self._recognizer.name, language)}")
         return transcribe(source, self._recognizer, own, progress, language=language, until=until)
 
-    def _names(self, transcript: Transcript, title: str) -> Latest:
-        words = key(serialization.dump(transcript))
-        name = f"analysis-{key(words, title, self._analyser.identity(transcript.language))}.json"
-        return Latest(f"transcript-{words}.json", name, transcript.complete)
-
     def analyse(
         self, transcript: Transcript, title: str, files: Files, progress: Progress = silent
     ) -> Analysis:
-        latest = self._names(transcript, title)
+        return self._analyse(transcript, title, files, progress)[0]
+
+    def _analyse(
+        self, transcript: Transcript, title: str, files: Files, progress: Progress
+    ) -> tuple[Analysis, Latest]:
+        words = key(serialization.dump(transcript))
+        name = f"analysis-{key(words, title, self._analyser.identity(transcript.language))}.json"
+        latest = Latest(f"transcript-{words}.json", name, transcript.complete)
 
         def make() -> Analysis:
             files.save(latest.transcript, transcript)
@@ -80,7 +83,7 @@ class Pipeline:
 
         analysis = cached(files, latest.analysis, Analysis, make)
         remember(files, latest)
-        return analysis
+        return analysis, latest
 
     def select(
         self, analysis: Analysis, options: Options, files: Files, avoid: Avoid = NOTHING
@@ -112,7 +115,7 @@ class Pipeline:
         cover: Cover | None = None,
     ) -> Trailer:
         if transcript and transcript.timing == "none":
-            raise BadInputError("A transcript needs times to cut by: give JSON, WebVTT or SRT.")
+            raise UntimedError
         timings: dict[str, float] = defaultdict(float)
 
         @contextmanager
@@ -136,7 +139,7 @@ class Pipeline:
             else:
                 heard = transcript
             with stage("analyze"):
-                analysis = self.analyse(heard, title, files, progress)
+                analysis, names = self._analyse(heard, title, files, progress)
             best = max(sentence.scores.overview for sentence in analysis.sentences)
             if heard.complete or best >= _CLEAR_OVERVIEW:
                 break
@@ -153,5 +156,5 @@ class Pipeline:
             captions=Transcript(words, language, duration),
             warnings=(*analysis.warnings, *edit.warnings, *drift(edit.duration, duration)),
             timings=dict(timings),
-            analysis_id=self._names(heard, title).analysis_id,
+            analysis_id=names.analysis_id,
         )

@@ -8,20 +8,21 @@ from numpy.typing import NDArray
 
 Tensors = dict[str, NDArray[Any]]
 
-# Seven bits, because processors without VNNI overflow on sums of full-range products.
-_LEVELS = 63
+# Seven bits: without VNNI, x86 adds pairs of byte products in 16 bits, which eight would overflow.
+WEIGHT_RANGE = 64
+
+
+def quantise_rows(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scale = np.maximum(np.maximum(matrix.max(1), -matrix.min(1)), 1e-9) / WEIGHT_RANGE
+    steps = matrix / scale[:, None]
+    return np.rint(steps, out=steps).astype(np.int8), scale
 
 
 def quantise(tensors: Mapping[str, NDArray[Any]]) -> Tensors:
-    packed: Tensors = {}
+    packed = dict(tensors)
     for name, tensor in tensors.items():
         if tensor.ndim == 2 and tensor.dtype.kind == "f":
-            scale = np.maximum(np.maximum(tensor.max(1), -tensor.min(1)), 1e-8) / _LEVELS
-            levels = tensor / scale[:, None]
-            packed[name] = np.round(levels, out=levels).astype(np.int8)
-            packed[f"{name}.scale"] = scale
-        else:
-            packed[name] = tensor
+            packed[name], packed[f"{name}.scale"] = quantise_rows(tensor)
     return packed
 
 
