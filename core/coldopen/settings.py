@@ -16,7 +16,7 @@ class Settings(BaseSettings):
     # Folders
     data_dir: Path = Field(
         default_factory=lambda: user_data_path("coldopen"),
-        description="The service's records and files. Default: the user's data folder.",
+        description="The service's database and files. Default: the user's data folder.",
     )
     cache_dir: Path = Field(
         default_factory=lambda: user_cache_path("coldopen"),
@@ -30,8 +30,8 @@ class Settings(BaseSettings):
     )
     clip_model: str | None = Field(
         default=None,
-        description="A stronger Whisper model, such as `small`, that hears the chosen clips "
-        "again for better captions. Default: none.",
+        description="A stronger Whisper model, such as `small`, that transcribes the chosen "
+        "clips again for better captions. Default: none.",
     )
     device: Literal["auto", "cpu", "cuda"] = Field(
         default="auto",
