@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from coldopen.analysis import Sentence
+from coldopen.analysis import YES, Sentence
 
 Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -37,3 +37,8 @@ class Columns:
     @cached_property
     def confidence(self) -> Numbers:
         return np.array([fmean(w.confidence for w in s.words) for s in self.sentences])
+
+
+def is_shows_own(overview: Numbers, housekeeping: Numbers) -> Flags:
+    """Sentences that are surely the show speaking for itself, and so no part of an ad."""
+    return np.asarray(np.maximum(overview, housekeeping) >= YES)

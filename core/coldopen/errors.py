@@ -24,6 +24,13 @@ class MisfitError(BadInputError):
     """A transcript is not that of the audio."""
 
 
+class UntimedError(BadInputError):
+    def __init__(
+        self, message: str = "A transcript needs times to cut by: give JSON, WebVTT or SRT."
+    ) -> None:
+        super().__init__(message)
+
+
 class TooLargeError(BadInputError):
     code = "too_large"
 

@@ -9,11 +9,11 @@ import spacy
 from spacy.language import Language
 
 from coldopen.limits import MAX_TRANSCRIPT_BYTES
+from coldopen.text.punctuation import FULL_WIDTH_STOPS
 from coldopen.transcript import Word
 
 PAUSE_SECONDS = 2.0  # PodSumm's rule.
 MAX_SECONDS = 25.0  # So that every sentence fits into the shortest trailer.
-_FULL_WIDTH_STOPS = ("。", "！", "？")
 _CLAUSE_ENDS = (",", ";", ":", "...", "…", "，", "、")
 _CLAUSE_END_SECONDS = 0.3  # The pause that a comma is worth, where a long sentence must be cut.
 
@@ -41,7 +41,7 @@ def split(words: Sequence[Word], language: str) -> list[tuple[Word, ...]]:
     if not words:
         return []
     # spaCy gets running text, because it merges sentences when it is handed ready tokens.
-    texts = [word.text + " " * word.text.endswith(_FULL_WIDTH_STOPS) for word in words]
+    texts = [word.text + " " * word.text.endswith(FULL_WIDTH_STOPS) for word in words]
     ends = list(accumulate(map(len, texts)))
     breaks = {bisect_right(ends, offset) for offset in sentence_offsets("".join(texts), language)}
     breaks.update(

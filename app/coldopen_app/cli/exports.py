@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from coldopen.errors import BadInputError, ColdopenError
+from coldopen.errors import BadInputError, ColdopenError, UntimedError
 from coldopen_app.cli import inputs
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def stories(
         output.mkdir(parents=True, exist_ok=True)
     analysis = _analysis(transcript or episode, language, *inputs.start(model))
     if output and analysis.timing == "none":
-        raise BadInputError("A transcript needs times to cut by: give JSON, WebVTT or SRT.")
+        raise UntimedError
     spans = story_spans(analysis.sentences)
     click.echo(f"Stories: {len(spans)}. Narrativity: {narrativity(analysis.sentences):.2f}.")
     for number, span in enumerate(spans, 1):

@@ -10,7 +10,7 @@ import numpy as np
 
 from coldopen.audio.reader import Samples
 from coldopen.edit_list import Clip
-from coldopen.spans import Span
+from coldopen.spans import Span, merge, true_runs
 
 STEP_SECONDS = 0.01
 REACH_SECONDS = 0.9  # How far from a reported time a cut is looked for.
@@ -72,15 +72,12 @@ def _pauses(samples: Samples, rate: int, offset: float) -> list[_Pause]:
     noise, speech = map(float, np.percentile(levels, [5, 90]))
     threshold = max(speech - QUIET_BELOW_SPEECH_DB, noise + QUIET_ABOVE_NOISE_DB)
     quiet = levels < min(threshold, speech - MIN_CONTRAST_DB)
-    runs: list[list[int]] = []
-    for start, end in np.flatnonzero(np.diff(quiet, prepend=False, append=False)).reshape(-1, 2):
-        if runs and start - runs[-1][1] <= CLICK_STEPS:
-            runs[-1][1] = int(end)
-        else:
-            runs.append([int(start), int(end)])
+    runs = merge((Span(*run) for run in true_runs(quiet)), collar=CLICK_STEPS)  # In steps.
     pauses = [
-        _Pause(offset + start * STEP_SECONDS, offset + end * STEP_SECONDS, QUIET_BELOW_SPEECH_DB)
-        for start, end in runs
+        _Pause(
+            offset + r.start * STEP_SECONDS, offset + r.end * STEP_SECONDS, QUIET_BELOW_SPEECH_DB
+        )
+        for r in runs
     ]
     middle = levels[1:-1]
     for dip in 1 + np.flatnonzero((middle < levels[:-2]) & (middle <= levels[2:]) & ~quiet[1:-1]):

@@ -1,8 +1,9 @@
 """What the pipeline reads from an episode: its facts, its speech, and excerpts of it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -112,6 +113,32 @@ def _converted(
     return resampled((replace(c, samples=mix(c.samples)) for c in source.chunks(wanted)), rate)
 
 
+def _with_margin(span: Span) -> Span:
+    return Span(span.start - FILTER_MARGIN_SECONDS, span.end + FILTER_MARGIN_SECONDS)
+
+
+def _gapless(chunks: Iterable[Chunk], first: int = 0, stop: float = math.inf) -> Iterator[Chunk]:
+    """The chunks cropped to those samples. Damage becomes silence, so that times still hold."""
+    done = first
+    for chunk in chunks:
+        start, end = (int(min(edge, stop)) for edge in (chunk.start, chunk.end))
+        while done < start:
+            silence = np.zeros((len(chunk.samples), min(start - done, chunk.rate)), np.float32)
+            yield Chunk(done, chunk.rate, silence)
+            done += silence.shape[1]
+        if done < end:
+            yield Chunk(done, chunk.rate, chunk.samples[:, done - chunk.start : end - chunk.start])
+            done = end
+
+
+def within_limit(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Refuses an episode that turns out longer than it claimed to be."""
+    for chunk in chunks:
+        if chunk.end > (MAX_EPISODE_SECONDS + 1) * chunk.rate:
+            raise TooLargeError(TOO_LONG)
+        yield chunk
+
+
 class SpeechAudio:
     """A whole episode as blocks of 16 kHz mono. `warnings` is filled when the last is read."""
 
@@ -122,16 +149,10 @@ class SpeechAudio:
     def __iter__(self) -> Iterator[Samples]:
         done = 0
         with open_source(self.path) as source:
-            for chunk in _converted(source, EVERYTHING, SPEECH_RATE, to_mono):
-                if chunk.end > (MAX_EPISODE_SECONDS + 1) * SPEECH_RATE:
-                    raise TooLargeError(TOO_LONG)
-                while done < chunk.start:
-                    silence = np.zeros(min(chunk.start - done, SPEECH_RATE), np.float32)
-                    done += len(silence)
-                    yield silence
-                if chunk.end > done:
-                    yield chunk.samples[0, done - chunk.start :]
-                    done = chunk.end
+            chunks = within_limit(_converted(source, EVERYTHING, SPEECH_RATE, to_mono))
+            for chunk in _gapless(chunks):
+                yield chunk.samples[0]
+                done = chunk.end
             if not done:
                 raise BadInputError(UNDECODABLE)
             self.warnings = tuple(_warnings(source, self.path))
@@ -139,21 +160,19 @@ class SpeechAudio:
 
 def stream_mono(audio: Audio, rate: int, first: int, stop: int) -> Iterator[Samples]:
     """Exactly the samples from `first` to `stop`, in blocks. What is missing is silence."""
-    margin = FILTER_MARGIN_SECONDS
-    wanted, done = [Span(first / rate - margin, stop / rate + margin)], first
-
-    def silence(until: int) -> Iterator[Samples]:
-        for at in range(done, until, rate):
-            yield np.zeros(min(until - at, rate), np.float32)
-
+    wanted = [_with_margin(Span(first / rate, stop / rate))]
+    end_mark = Chunk(stop, rate, np.zeros((1, 0), np.float32))  # Makes a gap of a missing end.
     with open_source(audio) as source:
-        for chunk in _converted(source, wanted, rate, to_mono):
-            yield from silence(min(chunk.start, stop))
-            start, end = max(done, chunk.start), min(chunk.end, stop)
-            if start < end:
-                yield chunk.samples[0, start - chunk.start : end - chunk.start]
-            done = max(done, end)
-    yield from silence(stop)
+        chunks = chain(_converted(source, wanted, rate, to_mono), [end_mark])
+        for chunk in _gapless(chunks, first, stop):
+            yield chunk.samples[0]
+
+
+def stream_full_quality(audio: Audio, span: Span) -> Iterator[Chunk]:
+    """The span in stereo at `FULL_RATE`, without gaps, cropped to the episode."""
+    with open_source(audio) as source:
+        chunks = _converted(source, [_with_margin(span)], FULL_RATE, _to_stereo)
+        yield from _gapless(chunks, to_samples(span.start, FULL_RATE), span.end * FULL_RATE)
 
 
 def _warnings(source: Source, path: Path) -> Iterator[str]:
@@ -191,7 +210,7 @@ def _excerpts(
     audio: Audio, spans: Sequence[Span], rate: int, channels: int, mix: Callable[[Samples], Samples]
 ) -> list[Samples]:
     bounds = [(to_samples(max(0, s.start), rate), to_samples(s.end, rate)) for s in spans]
-    wanted = [Span(s.start - FILTER_MARGIN_SECONDS, s.end + FILTER_MARGIN_SECONDS) for s in spans]
+    wanted = [_with_margin(span) for span in spans]
     excerpts = [np.zeros((channels, max(0, end - start)), np.float32) for start, end in bounds]
     with open_source(audio) as source:
         for chunk in _converted(source, wanted, rate, mix):

@@ -4,24 +4,24 @@ They are streamed, since a story may last an hour, and keep the episode's own lo
 """
 
 import math
-import secrets
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
-import av
 import numpy as np
 
 from coldopen.audio import id3
 from coldopen.audio.cuts import SURROUND_SECONDS, find_cut
-from coldopen.audio.decode import FILTER_MARGIN_SECONDS, FULL_RATE, Media, read_full_quality
-from coldopen.audio.mastering import BIT_RATE, LAME_EFFORT
-from coldopen.audio.reader import Audio, Samples, open_source
-from coldopen.audio.resample import resampled, to_frame, to_mono
+from coldopen.audio.decode import (
+    FULL_RATE,
+    Media,
+    read_full_quality,
+    stream_full_quality,
+)
+from coldopen.audio.mp3_writer import atomic_write, open_mp3
+from coldopen.audio.reader import Audio, open_source
+from coldopen.audio.resample import to_frame
 from coldopen.edit_list import Clip
-from coldopen.errors import ColdopenError
 from coldopen.spans import Span, to_samples
 from coldopen.structure.chapters.outline import Chapter
 
@@ -41,7 +41,7 @@ def export_clip(source: Audio, media: Media, clip: Clip, output: Path, title: st
         find_cut(heard, FULL_RATE, Span(at.start, at.start + heard.shape[1] / FULL_RATE), edge)
         for edge, at, heard in zip(edges, spans, read_full_quality(source, spans), strict=True)
     )
-    with _draft_of(output) as draft:
+    with atomic_write(output) as draft:
         _encode(source, Span(first.kept.start, last.kept.end), draft, media.tags | {"title": title})
         id3.add(draft, cover=media.cover)
 
@@ -52,7 +52,7 @@ def copy_with_chapters(
     """An MP3 keeps its sound and its other tags. Any other format is encoded as MP3."""
     with open_source(source) as opened:
         is_mp3 = opened.container.format.name == "mp3"
-    with _draft_of(output) as draft:
+    with atomic_write(output) as draft:
         if is_mp3:
             shutil.copyfile(source, draft)
         else:
@@ -61,48 +61,12 @@ def copy_with_chapters(
         id3.add(draft, chapters=chapters, cover=None if is_mp3 else media.cover)
 
 
-@contextmanager
-def _draft_of(output: Path) -> Iterator[Path]:
-    draft = output.absolute().with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        yield draft
-        draft.replace(output)
-    except OSError as error:
-        raise ColdopenError(f"Could not write {output}: {error.strerror or error}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def _encode(source: Audio, span: Span, output: Path, tags: dict[str, str]) -> None:
-    with av.open(output, "w", "mp3", container_options={"id3v2_version": "3"}) as file:
-        file.metadata.update(tags)
-        options = {"compression_level": LAME_EFFORT}
-        sound = file.add_stream("libmp3lame", FULL_RATE, options, bit_rate=BIT_RATE)
-        assert isinstance(sound, av.AudioStream)
-        for block in _blocks(source, span):
-            file.mux(sound.encode(to_frame(block, FULL_RATE)))
-        file.mux(sound.encode(None))
-
-
-def _blocks(source: Audio, span: Span) -> Iterator[Samples]:
-    """The span in stereo, faded at its ends. Damage becomes silence, so that times still hold."""
-    start = done = to_samples(span.start, FULL_RATE)
-    end = span.end * FULL_RATE
-    wanted = [Span(span.start - FILTER_MARGIN_SECONDS, span.end + FILTER_MARGIN_SECONDS)]
-    with open_source(source) as opened:
-        stereo = (
-            c if len(c.samples) == 2 else replace(c, samples=to_mono(c.samples).repeat(2, 0))
-            for c in opened.chunks(wanted)
-        )
-        for chunk in resampled(stereo, FULL_RATE):
-            stop = int(min(chunk.end, end))
-            while done < min(chunk.start, stop):
-                silence = np.zeros((2, min(chunk.start - done, FULL_RATE)), np.float32)
-                done += silence.shape[1]
-                yield silence
-            if done < stop:
-                places = np.arange(done, stop)
-                gain = np.minimum(places - start, end - places) / (_FADE_SECONDS * FULL_RATE)
-                samples = chunk.samples[:, done - chunk.start : stop - chunk.start]
-                yield samples * gain.clip(max=1).astype(np.float32)
-                done = stop
+    """The span, faded at its ends."""
+    start, end = to_samples(span.start, FULL_RATE), span.end * FULL_RATE
+    with open_mp3(output, tags) as (file, sound):
+        for chunk in stream_full_quality(source, span):
+            places = np.arange(chunk.start, chunk.end)
+            gain = np.minimum(places - start, end - places) / (_FADE_SECONDS * FULL_RATE)
+            faded = chunk.samples * gain.clip(max=1).astype(np.float32)
+            file.mux(sound.encode(to_frame(faded, FULL_RATE)))

@@ -8,6 +8,7 @@ from av.stream import Disposition
 
 from coldopen.audio.decode import FULL_RATE, Cover
 from coldopen.audio.loudness import lufs, normalised, true_peak
+from coldopen.audio.mp3_writer import open_mp3
 from coldopen.audio.reader import Samples
 from coldopen.audio.resample import joined, to_frame
 
@@ -16,9 +17,7 @@ TOLERANCE_LU = 0.6  # Both limits leave room for meters that differ.
 MAX_TRUE_PEAK_DB = -1.2
 FIRST_CEILING_DB = -1.8
 MAX_ENCODINGS = 6
-BIT_RATE = 128_000
-LAME_EFFORT = "7"  # Half the time of LAME's default.
-LAME_LOSS_DB = 0.45  # At this bit rate, LAME scales its input by 0.95.
+LAME_LOSS_DB = 0.45  # At our bit rate, LAME scales its input by 0.95.
 
 
 def master(samples: Samples, tags: dict[str, str], cover: Cover | None) -> bytes:
@@ -39,12 +38,7 @@ def master(samples: Samples, tags: dict[str, str], cover: Cover | None) -> bytes
 
 def _encode(samples: Samples, tags: dict[str, str], cover: Cover | None) -> bytes:
     buffer = BytesIO()
-    # Windows and many car players read no later version of the tags.
-    with av.open(buffer, "w", "mp3", container_options={"id3v2_version": "3"}) as file:
-        file.metadata.update(tags)
-        options = {"compression_level": LAME_EFFORT}
-        sound = file.add_stream("libmp3lame", FULL_RATE, options, bit_rate=BIT_RATE)
-        assert isinstance(sound, av.AudioStream)
+    with open_mp3(buffer, tags) as (file, sound):
         if cover:
             picture = file.add_mux_stream(cover.codec, width=cover.width, height=cover.height)
             picture.disposition = Disposition.attached_pic
@@ -53,5 +47,5 @@ def _encode(samples: Samples, tags: dict[str, str], cover: Cover | None) -> byte
             packet.stream = picture
             packet.pts, packet.dts, packet.time_base = 0, 0, Fraction(1)
             file.mux(packet)
-        file.mux(sound.encode(to_frame(samples, FULL_RATE)) + sound.encode(None))
+        file.mux(sound.encode(to_frame(samples, FULL_RATE)))
     return buffer.getvalue()

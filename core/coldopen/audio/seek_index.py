@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from coldopen.audio.decode import TOO_LONG, UNDECODABLE
+from coldopen.audio.decode import UNDECODABLE, within_limit
 from coldopen.audio.reader import Landmark, open_source
-from coldopen.errors import BadInputError, TooLargeError
+from coldopen.errors import BadInputError
 from coldopen.limits import MAX_EPISODE_SECONDS
 
 STEPS_A_SECOND = 10
@@ -38,9 +38,7 @@ def survey(path: Path, alive: Callable[[], object]) -> Survey:
     """`alive` is called for every few seconds of sound."""
     powers = np.zeros((MAX_EPISODE_SECONDS + 2) * STEPS_A_SECOND)
     with open_source(path) as source:
-        for chunk in source.chunks():
-            if chunk.end > (MAX_EPISODE_SECONDS + 1) * chunk.rate:
-                raise TooLargeError(TOO_LONG)
+        for chunk in within_limit(source.chunks()):
             steps = np.arange(chunk.start, chunk.end, _STRIDE) * STEPS_A_SECOND // chunk.rate
             squares = np.square(chunk.samples[:, ::_STRIDE], dtype=float).mean(axis=0)
             sums = np.bincount(steps - steps[0], squares / chunk.rate)

@@ -1,6 +1,5 @@
 """Rendering an edit list's clips as one MP3."""
 
-import secrets
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +12,11 @@ from coldopen.audio.cuts import SURROUND_SECONDS, Cut, find_cut
 from coldopen.audio.decode import FULL_RATE, Media, read_full_quality
 from coldopen.audio.loudness import SILENT_LUFS, amplitude, lufs
 from coldopen.audio.mastering import master
+from coldopen.audio.mp3_writer import atomic_write
 from coldopen.audio.reader import Audio, Samples
 from coldopen.audio.resample import OPPOSED, correlation, filtered, to_mono
 from coldopen.edit_list import CLIP_OVERHEAD_SECONDS, Clip
-from coldopen.errors import ColdopenError, MisfitError, NoSpeechError
+from coldopen.errors import MisfitError, NoSpeechError
 from coldopen.spans import Span, to_samples
 from coldopen.transcript import Word
 
@@ -56,7 +56,9 @@ def stitch(
     # No step's samples are given a name here, so that each is freed as the next ends.
     samples, words = _join(_levelled(_takes(source, _passages(clips))), planned)
     tags = media.tags | {"title": f"Trailer: {title}" if title else "Trailer"}
-    _write(output, master(samples, tags, media.cover))
+    data = master(samples, tags, media.cover)
+    with atomic_write(output) as draft:
+        draft.write_bytes(data)
     return words, samples.shape[1] / FULL_RATE
 
 
@@ -163,14 +165,3 @@ def _moved(take: _Take, shift: float) -> list[Word]:
     words[0] = replace(words[0], text=" " + words[0].text.lstrip(), start=place(0))
     words[-1] = replace(words[-1], end=place(take.cut.speech.end))
     return words
-
-
-def _write(output: Path, data: bytes) -> None:
-    draft = output.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        draft.write_bytes(data)
-        draft.replace(output)
-    except OSError as error:
-        raise ColdopenError(f"Could not write {output}: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 from coldopen.formats.cues import needs_space
+from coldopen.text.punctuation import ELLIPSIS, STOPS
 from coldopen.transcript import Transcript, Word, text_of
 
 Format = Literal["txt", "json", "vtt", "srt"]
@@ -19,7 +20,7 @@ CUE_PAUSE_SECONDS = 1.0
 MIN_CUE_SECONDS = 0.01
 PARAGRAPH_PAUSE_SECONDS = 2.0
 PARAGRAPH_WORDS = 100
-SENTENCE_ENDS = tuple(".?!…。？！؟।")
+SENTENCE_ENDS = (*STOPS, ELLIPSIS)
 
 
 def write_transcript(transcript: Transcript, format: Format) -> str:

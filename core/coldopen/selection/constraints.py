@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from coldopen.analysis import YES
-from coldopen.columns import Columns, Flags, Numbers
+from coldopen.columns import Columns, Flags, Numbers, is_shows_own
 from coldopen.selection.exclusions import Avoid
 from coldopen.structure.chapters.starts import chapter_starts
 from coldopen.structure.scenes.segmentation import scene_starts
@@ -78,7 +78,7 @@ def _pre_roll(columns: Columns) -> Flags:
 def _beside_an_ad(columns: Columns) -> Flags:
     """A host's read can grow out of talk that scores as content, and trail off into it."""
     is_ad = columns.score("promo") >= YES
-    shows_own = np.maximum(columns.score("housekeeping"), columns.score("overview")) >= YES
+    shows_own = is_shows_own(columns.score("overview"), columns.score("housekeeping"))
 
     def shadow(times: Numbers, seconds: float, way: int) -> Flags:
         """Within that time of an ad in one direction, with no sure part of the show between."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from coldopen.columns import Flags, Numbers
 from coldopen.selection.candidates import Passages
+from coldopen.text.punctuation import STOPS
 
 Features = dict[str, Numbers | Flags]
 
@@ -23,7 +24,7 @@ _START_CUES = {
     "back_reference": r"\b(?:again|also|another|the other|as well|too|the same|you said)\b",
 }
 _QUESTION = r"(?<!right)(?<!know)[?？؟]\W*$"
-_FINISHED = r"(?<!\.\.)[.!?。！？؟।][\"”’'»)]*$"
+_FINISHED = rf"(?<!\.\.)[{''.join(STOPS)}][\"”’'»)]*$"
 _ANNOUNCEMENT = (
     r"\b(?:today|this (?:episode|week|time)|topic|(?:going to|gonna|we'll|to) (?:be )?"
     r"(?:talk|discuss|dive|dig|look|explor|cover|learn))"

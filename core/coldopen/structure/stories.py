@@ -1,10 +1,10 @@
 """Where an episode tells a story, and where it advertises."""
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Sequence
+from itertools import accumulate
 
 from coldopen.analysis import YES, Analysis, Sentence
-from coldopen.spans import Range
+from coldopen.spans import Range, true_runs
 from coldopen.transcript import Transcript
 
 _STORY_WORDS = 40  # Fewer mention an event, but hardly tell a series of them.
@@ -38,7 +38,7 @@ def story_spans(sentences: Sequence[Sentence]) -> list[Range]:
         return brief and promos[paused] == promos[resumed]
 
     spans: list[Range] = []
-    for first, stop in _runs(map(is_story, sentences)):
+    for first, stop in true_runs(map(is_story, sentences)):
         while spans and goes_on(*spans[-1], first, stop):
             first = spans.pop()[0]
         spans.append((first, stop))
@@ -47,20 +47,10 @@ def story_spans(sentences: Sequence[Sentence]) -> list[Range]:
 
 def ad_spans(sentences: Sequence[Sentence]) -> list[Range]:
     """Exactly the sentences that `without_promos` leaves out."""
-    return _runs(map(is_promo, sentences))
+    return true_runs(map(is_promo, sentences))
 
 
 def without_promos(analysis: Analysis) -> Transcript:
     """The remaining words keep their times in the episode."""
     words = tuple(word for s in analysis.sentences if not is_promo(s) for word in s.words)
     return Transcript(words, analysis.language, analysis.duration, analysis.timing)
-
-
-def _runs(marks: Iterable[bool]) -> list[Range]:
-    runs, first = [], 0
-    for marked, run in groupby(marks):
-        stop = first + len(list(run))
-        if marked:
-            runs.append((first, stop))
-        first = stop
-    return runs

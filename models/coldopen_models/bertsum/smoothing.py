@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coldopen.analysis import YES
+from coldopen.columns import is_shows_own
 from coldopen_models.bertsum.inputs import HEADS, Floats, Ints
 
 # The log odds against changing between yes and no from one sentence to the next.
@@ -30,7 +31,9 @@ def probabilities(logits: Floats, tokens: Ints) -> NDArray[np.float64]:
 def _bridge_ads(scores: NDArray[np.float64], tokens: Ints) -> None:
     """The middle of a host's long read is plain talk, and only its two ends give it away."""
     promo = scores[:, HEADS.index("promo")]
-    shows_own = scores[:, [HEADS.index("overview"), HEADS.index("housekeeping")]].max(axis=1) >= YES
+    shows_own = is_shows_own(
+        scores[:, HEADS.index("overview")], scores[:, HEADS.index("housekeeping")]
+    )
     # In a very short file, what lies between two ads is the show.
     longest = min(_LONGEST_AD_MIDDLE_TOKENS, tokens[promo < YES].sum() / 3)
     for before, after in pairwise(np.flatnonzero(promo >= YES)):

@@ -155,9 +155,3 @@ def written(path: Path) -> list[LabelledEpisode]:
             passage["hook"][:] = tag == "T"
         passages.append(passage)
     return passages
-
-
-def runs(marked: np.ndarray[Any, np.dtype[np.bool_]]) -> list[tuple[int, int]]:
-    """The half-open ranges of consecutive true values."""
-    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))

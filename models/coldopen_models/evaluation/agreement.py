@@ -12,7 +12,7 @@ from coldopen_models.evaluation.statistics import markdown
 Pair = tuple[Sequence[Segment], Sequence[Segment]]
 
 
-def matched(one: Sequence[int], other: Sequence[int], tolerance: int) -> int:
+def matched(one: Sequence[float], other: Sequence[float], tolerance: float) -> int:
     """The most pairs that two sorted lists give, with no item in two pairs."""
     count = place = 0
     for row in one:

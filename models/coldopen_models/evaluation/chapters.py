@@ -16,6 +16,7 @@ from coldopen.text.terms import terms
 from coldopen_models.datasets import texts
 from coldopen_models.datasets.bench import Bench
 from coldopen_models.datasets.corpus import Record
+from coldopen_models.evaluation.agreement import matched
 from coldopen_models.evaluation.statistics import interval, markdown, ratio
 
 TOLERANCE_SECONDS = 30
@@ -36,13 +37,7 @@ def creator_chapters(record: Record) -> list[tuple[float, str]]:
 def matches(found: Sequence[float], real: Sequence[float]) -> tuple[int, int, int]:
     """Starts paired one to one, found, and real. The opening earns nothing."""
     found, real = (sorted(t for t in times if t > TOLERANCE_SECONDS) for times in (found, real))
-    paired = ours = theirs = 0
-    while ours < len(found) and theirs < len(real):
-        lead = real[theirs] - found[ours]
-        paired += abs(lead) <= TOLERANCE_SECONDS
-        ours += lead >= -TOLERANCE_SECONDS
-        theirs += lead <= TOLERANCE_SECONDS
-    return paired, len(found), len(real)
+    return matched(found, real, TOLERANCE_SECONDS), len(found), len(real)
 
 
 def _methods(analysis: Analysis) -> dict[str, list[float]]:

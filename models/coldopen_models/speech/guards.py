@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from coldopen.text.punctuation import STOPS
 from coldopen.transcript import Word
 from coldopen_models.speech.backend import Hypothesis
 from coldopen_models.speech.windows import FRAME_SECONDS, Window
@@ -26,7 +27,6 @@ GUESSING_LOG_PROBABILITY = -2.0
 CLEAR_VOICE = 0.7  # The detector's mean score: speech measures 0.76 and up, music 0.62 and down.
 
 UNPUNCTUATED_WORDS = 35
-STOPS = frozenset(".?!。？！؟।")
 
 
 def loop_start(tokens: Sequence[int]) -> int | None:
@@ -82,4 +82,6 @@ def is_hallucination(hypothesis: Hypothesis, window: Window) -> bool:
 
 def lacks_stops(words: Sequence[Word]) -> bool:
     """Sentences are cut from the punctuation, and Whisper sometimes leaves it all out."""
-    return len(words) >= UNPUNCTUATED_WORDS and not any(STOPS & set(word.text) for word in words)
+    return len(words) >= UNPUNCTUATED_WORDS and not any(
+        stop in word.text for word in words for stop in STOPS
+    )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from coldopen.text.punctuation import STOPS
 from coldopen.transcript import Word
-from coldopen_models.speech.guards import STOPS
 
 MOST_UNHEARD_LETTERS = 25  # At either end: with more, there is no telling where to cut.
 HEARD_WORDS_A_WORD = 3

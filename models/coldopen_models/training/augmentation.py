@@ -5,12 +5,13 @@ from random import Random
 
 import numpy as np
 
-from coldopen_models.datasets.corpus import LabelledEpisode, runs
+from coldopen.spans import true_runs
+from coldopen_models.datasets.corpus import LabelledEpisode
 
 
 def _recurring(episode: LabelledEpisode) -> list[tuple[int, int]]:
     standing = (episode["promo"] == 1) | (episode["housekeeping"] == 1)
-    return runs(standing & (episode["overview"] != 1))
+    return true_runs(standing & (episode["overview"] != 1))
 
 
 def swap_recurring(episodes: Sequence[LabelledEpisode], random: Random) -> list[LabelledEpisode]:

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from coldopen.spans import true_runs
 from coldopen.text.terms import terms
 from coldopen_models.bertsum.inputs import HEADS
 from coldopen_models.datasets import corpus
@@ -56,7 +57,7 @@ def schedule(network: BertSum, data: Path, random: Random) -> tuple[list[Example
     ]
     # Recorded ads are few, so they are heard again in other surroundings.
     recorded = [
-        episode.part(*run) for episode in labelled for run in corpus.runs(episode["promo"] == 1)
+        episode.part(*run) for episode in labelled for run in true_runs(episode["promo"] == 1)
     ]
     recorded = [ad for ad in recorded if len(ad.sentences) > 3]
     episodes = scatter(episodes, recorded, random, _PRE_ROLL_SHARE)

@@ -66,7 +66,14 @@ def test_the_result_has_times_unless_the_text_has_none():
 
 
 def test_a_trailer_loads_no_titles_arc_or_scene_details():
-    code = "import sys, coldopen.results, coldopen.selection.rules; print(*sys.modules)"
+    code = (
+        "import sys, coldopen.results.trailer, coldopen.selection.constraints; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    late = {"chapters.titles", "narrative.arc", "narrative.dictionary", "scenes.report"}
+    late = {
+        "structure.chapters.titles",
+        "structure.arc.curves",
+        "structure.arc.dictionary",
+        "results.scenes",
+    }
     assert not {f"coldopen.{name}" for name in late} & set(loaded)

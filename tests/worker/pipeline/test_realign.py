@@ -105,9 +105,9 @@ def test_measured_clips_load_nothing():
 import sys
 from coldopen.settings import Settings
 from coldopen_models.speech.recognizer import Recognizer
-from coldopen_worker import relisten, transcription
+from coldopen_worker.pipeline import realign, transcript_fit, transcription
 recognizer = Recognizer(Settings())
-assert recognizer.name and relisten.relisten(None, ["clip"], recognizer, "en", "words") == ("clip",)
+assert recognizer.name and realign.relisten(None, ["clip"], recognizer, "en", "words") == ("clip",)
 assert not {"ctranslate2", "onnxruntime", "faster_whisper", "huggingface_hub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from coldopen.analysis import Sentence
 from coldopen.columns import Columns, Flags, Numbers
+from coldopen.spans import true_runs
 from coldopen.structure.scenes.features import Evidence, around, standard
 from coldopen.structure.scenes.links import described
 from coldopen.structure.scenes.segments import Kind, Segment
@@ -97,10 +98,8 @@ def peaks(logits: Numbers) -> Flags:
 def _cut(scene: Flags, starts: Flags, moving: Flags) -> Iterator[tuple[Segment, bool]]:
     """Each segment, and whether a change of scene was seen since the scene before."""
     parts: list[tuple[Kind, int]] = [("non-scene", 0)] * len(scene)
-    stop = 0
-    for inside, run in groupby(scene):
-        first, stop = stop, stop + len(list(run))
-        if not inside or stop - first < MIN_SCENE_SENTENCES:
+    for first, stop in true_runs(scene):
+        if stop - first < MIN_SCENE_SENTENCES:
             continue
         inner = range(first + MIN_SCENE_SENTENCES, stop - MIN_SCENE_SENTENCES + 1)
         for start, end in pairwise([first, *(row for row in inner if starts[row]), stop]):

@@ -1,0 +1,5 @@
+"""The marks that end a sentence, in the scripts that Whisper writes."""
+
+FULL_WIDTH_STOPS = ("。", "！", "？")  # No space follows these.
+STOPS = (".", "!", "?", "؟", "।", *FULL_WIDTH_STOPS)
+ELLIPSIS = "…"  # Not a stop: the speaker trails off, and the thought is unfinished.
