@@ -7,65 +7,27 @@ import os
 import shutil
 import signal
 import threading
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 from coldopen.errors import ColdopenError, UnavailableError
-from coldopen.progress import Stage
-from coldopen.service.db.rows import Episode, Job
 from coldopen.service.logs import about_episode, log_outage, start_logging
 from coldopen.settings import Settings
+from coldopen_worker.jobs.messages import (
+    Answer,
+    EngineError,
+    Failed,
+    Fetch,
+    Fetched,
+    ProgressUpdate,
+    Ready,
+    Task,
+)
 
 log = logging.getLogger(__name__)
 
 NICENESS = 5  # An API on the same machine renders edits, and a person waits for those.
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-@dataclass(frozen=True)
-class Task:
-    episode_id: str
-    method: str  # Of `Workbench`, which the parent must not import: it would load the libraries.
-    arguments: tuple[Any, ...]
-
-
-@dataclass(frozen=True)
-class JobInput:
-    """A job, with all that the record has to say about it."""
-
-    job: Job
-    episode: Episode
-    twin: str | None  # An episode with the same audio.
-    blocked_phrases: tuple[str, ...]
-    neighbours: list[str]  # Finished episodes of the same show.
-
-
-@dataclass(frozen=True)
-class JobOutput:
-    result: dict[str, Any]
-    heard: float  # Seconds of the episode that the transcript covers.
-    duration: float
-    repetitive: list[str]  # Neighbours whose trailers have turned out to hold recurring text.
-
-
-@dataclass(frozen=True)
-class ProgressUpdate:
-    stage: Stage | None = None
-    fraction: float = 0
-
-
-@dataclass(frozen=True)
-class Answer:
-    value: Any = None
-    error: ColdopenError | None = None
-
-
-class EngineError(ColdopenError):
-    """The engine crashed, hung or raised. The episode may be the cause, or may not."""
-
-    code = "engine_failed"
 
 
 def _explained(error: Exception) -> ColdopenError:
@@ -113,25 +75,29 @@ def main(pipe: Connection, settings: Settings, folder: Path) -> None:
             except BrokenPipeError:
                 _die_with_parent(folder)
 
-    bench = JobHandler(
+    handler = JobHandler(
         settings, Pipeline(settings), folder, lambda *step: send(ProgressUpdate(*step))
     )
     try:
-        bench.pipeline.warm(bench.progress)
+        handler.pipeline.warm(handler.progress)
     except ColdopenError as error:
         # Jobs that need the model will wait and say why; those with a transcript can go ahead.
         log_outage(log, error)
-    send(Answer(Recognizer(settings).device))
+    send(Ready(Recognizer(settings).device))
     while True:
         try:
             task: Task = pipe.recv()
         except (EOFError, ConnectionResetError):
             return _die_with_parent(folder)
-        with about_episode(task.episode_id):
+        with about_episode(task.episode.id):
+            answer: Answer
             try:
                 folder.mkdir(parents=True)
-                answer = Answer(getattr(bench, task.method)(*task.arguments))
+                if isinstance(task, Fetch):
+                    answer = Fetched(handler.fetch(task.episode))
+                else:
+                    answer = handler.make(task)
             except Exception as error:
-                answer = Answer(error=_explained(error))
+                answer = Failed(_explained(error))
             shutil.rmtree(folder, ignore_errors=True)
         send(answer)

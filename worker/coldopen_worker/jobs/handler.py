@@ -29,8 +29,8 @@ from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen.transcript import Transcript
 from coldopen_worker.jobs import feed_extras
-from coldopen_worker.jobs.child import JobInput, JobOutput
 from coldopen_worker.jobs.feed_extras import Verdict
+from coldopen_worker.jobs.messages import JobInput, JobOutput
 from coldopen_worker.pipeline.pipeline import Pipeline
 
 
@@ -104,7 +104,9 @@ class JobHandler:
         repetitive = []
         if episode.show_id and (job.main or job.remake):
             repetitive = others.join(files, analysis, trailer.edit)
-        return JobOutput(result, analysis.duration, surveyed.duration, repetitive)
+        return JobOutput(
+            result, result["timings"], analysis.duration, surveyed.duration, repetitive
+        )
 
     def _survey(self, source: Path) -> Survey:
         probe(source)  # A file that will be refused is not decoded first.

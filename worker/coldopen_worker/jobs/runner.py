@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from coldopen.errors import ColdopenError, DownloadError, ModelUnavailableError, UnavailableError
 from coldopen.service.db import episodes, queue, shows, stats
@@ -19,12 +19,22 @@ from coldopen.service.episode_files import episode_folder, open_files
 from coldopen.service.logs import about_episode, log_outage
 from coldopen.service.periodic import Periodic
 from coldopen.settings import Settings
-from coldopen_worker.jobs.child import EngineError, JobInput, JobOutput, ProgressUpdate, Task
+from coldopen_worker.jobs.messages import (
+    Answer,
+    EngineError,
+    Fetch,
+    Fetched,
+    JobInput,
+    JobOutput,
+    ProgressUpdate,
+    Task,
+)
 from coldopen_worker.jobs.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+A = TypeVar("A", bound=Answer)
 
 TRIES: dict[type[ColdopenError], int] = {EngineError: 3, DownloadError: 5}
 RENEW_SECONDS = 1.0  # Also how soon progress shows, and how soon a cancelled job stops.
@@ -114,7 +124,7 @@ class Runner:
         database, fetching = self._database, {}
         if episode.digest is None:
             began = time.monotonic()
-            digest = self._perform(job, "fetch", episode)
+            digest = self._perform(job, Fetch(episode), Fetched).digest
             fetching["download"] = round(time.monotonic() - began, 3)
             episode = self._record(partial(queue.note_download, database, job, episode, digest))
         show = shows.find(database, job.client, job.show_id)
@@ -125,10 +135,11 @@ class Runner:
             blocked_phrases=show.blocked_phrases if show else (),
             neighbours=shows.neighbours(database, job) if show else [],
         )
-        made: JobOutput = self._perform(job, "make", order)
-        made.result["timings"] |= fetching
-        self._record(partial(queue.finish, database, job, made.result, made.heard, made.duration))
-        log.info("Job done", extra={"job": job.id, "timings": made.result["timings"]})
+        made = self._perform(job, order, JobOutput)
+        timings = made.timings | fetching
+        result = {**made.description, "timings": timings}
+        self._record(partial(queue.finish, database, job, result, made.heard, made.duration))
+        log.info("Job done", extra={"job": job.id, "timings": timings})
         with suppress(UnavailableError):  # The show's next episode finds them again.
             episodes.correct(database, made.repetitive, job)
 
@@ -147,7 +158,7 @@ class Runner:
             self._record(partial(queue.fail, self._database, job, *reason))
             log.warning("Job failed: %s", error, extra=details)
 
-    def _perform(self, job: Job, method: str, *arguments: object) -> Any:
+    def _perform(self, job: Job, task: Task, expected: type[A]) -> A:
         lease = self._settings.lease_seconds
         shown, renew_at = ProgressUpdate(), 0.0
 
@@ -163,7 +174,7 @@ class Runner:
                     raise _Lost
             shown, renew_at = step, time.monotonic() + min(RENEW_SECONDS, lease / 3)
 
-        return self._engine.run(Task(job.episode_id, method, arguments), watch)
+        return self._engine.run(task, expected, watch)
 
     def _record(self, change: Callable[[], T | None]) -> T:
         """Waits out an outage rather than lose finished work."""

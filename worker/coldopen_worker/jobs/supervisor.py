@@ -9,15 +9,17 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
 from coldopen.settings import Settings
 from coldopen_worker.jobs import child
-from coldopen_worker.jobs.child import Answer, EngineError, ProgressUpdate, Task
+from coldopen_worker.jobs.messages import Answer, EngineError, Failed, ProgressUpdate, Ready, Task
 
 LISTEN_SECONDS = 0.2
+
+A = TypeVar("A", bound=Answer)
 
 # Called several times a second while the engine works. Raising from it kills the engine.
 Watch = Callable[[ProgressUpdate], None]
@@ -54,19 +56,20 @@ class Supervisor:
         process.start()
         theirs.close()
         self._child = process, ours
-        self.device = self.run(None, watch)
+        self.device = self.run(None, Ready, watch).device
 
-    def run(self, task: Task | None, watch: Watch) -> Any:
+    def run(self, task: Task | None, expected: type[A], watch: Watch) -> A:
         try:
             answer = self._converse(task, watch)
         except BaseException:
             self.kill()
             raise
-        if isinstance(answer.error, EngineError):
-            self.kill()  # Its models, or its GPU, may be in any state.
-        if answer.error:
+        if isinstance(answer, Failed):
+            if isinstance(answer.error, EngineError):
+                self.kill()  # Its models, or its GPU, may be in any state.
             raise answer.error
-        return answer.value
+        assert isinstance(answer, expected)
+        return answer
 
     def _converse(self, task: Task | None, watch: Watch) -> Answer:
         assert self._child
@@ -78,8 +81,8 @@ class Supervisor:
                 pipe.send(task)
             while True:
                 if pipe.poll(LISTEN_SECONDS):
-                    message = pipe.recv()
-                    if isinstance(message, Answer):
+                    message: ProgressUpdate | Answer = pipe.recv()
+                    if not isinstance(message, ProgressUpdate):
                         return message
                     step, moved = message, time.monotonic()
                 # A first start downloads and converts a model, which takes as long as it takes.
