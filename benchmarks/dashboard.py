@@ -3,20 +3,14 @@
 Usage: python benchmarks/dashboard.py
 """
 
-import runpy
 import shutil
 import statistics
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
+from harness import FEED_ITEMS, KEY, SAMPLE, Deployment, age, deployed, feeds, hosting, long_episode
 from playwright.sync_api import Page, sync_playwright
-
-# The API's benchmark builds the episode and the catalogue. Its name is that of a package of
-# the tests, which it uses, so it cannot be imported.
-api = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("service.py"))))
+from timing import row
 
 EPISODES = 100_000
 RUNS = 5
@@ -46,21 +40,21 @@ def report(page: Page, what: str, action: str, result: str, before: Callable[[],
     for run in range(RUNS):
         before()
         times.append(stopwatch(page, action, result, run))
-    api.row(what, f"{statistics.median(times):,.0f} ms", f"{max(times):,.0f} ms")
+    row(what, f"{statistics.median(times):,.0f} ms", f"{max(times):,.0f} ms")
 
 
-def fill(site: Any) -> str:
+def fill(site: Deployment) -> str:
     client = site.operator
-    client.done(path := client.submit(api.SAMPLE, language="en"))
+    client.done(path := client.submit(SAMPLE, language="en"))
     words = client.get(f"{path}/transcript.json").json()["segments"]
-    with api.hosting(site.folder) as host:
-        for number in range(EPISODES // api.FEED_ITEMS):
-            feed = api.feeds.document(map(api.feeds.item, range(api.FEED_ITEMS)), f"Show {number}")
+    with hosting(site.folder) as host:
+        for number in range(EPISODES // FEED_ITEMS):
+            feed = feeds.document(map(feeds.item, range(FEED_ITEMS)), f"Show {number}")
             (site.folder / f"{number}.xml").write_bytes(feed)
             wanted = {"feed_url": f"{host}/{number}.xml", "paused": True}
             show = client.post("/v1/shows", json=wanted).json()
-    api.age(site, show["id"])
-    audio, transcript = api.long_episode(site.folder, words)
+    age(site, show["id"])
+    audio, transcript = long_episode(site.folder, words)
     path = client.submit({"file": audio.read_bytes(), "transcript": transcript}, language="en")
     client.done(path)
     return path.removeprefix("/v1/")
@@ -99,12 +93,12 @@ def measure(page: Page, episode: str) -> None:
 
 
 def main() -> None:
-    with api.deployed(None, THREADS="") as site, sync_playwright() as playwright:
+    with deployed(None, THREADS="") as site, sync_playwright() as playwright:
         site.restart("serve")  # On every core.
         episode = fill(site)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=site.base)
-        page.request.post("/session", headers={"Authorization": f"Bearer {api.KEY}"})
+        page.request.post("/session", headers={"Authorization": f"Bearer {KEY}"})
         page.goto("/#/add")
         page.get_by_role("heading").click()  # Browsers play nothing before a first gesture.
         measure(page, episode)

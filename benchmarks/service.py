@@ -7,50 +7,44 @@ It needs Linux, two cores, the test extra and the servers from scripts/test-serv
 
 import argparse
 import http.client
-import json
 import os
 import re
 import statistics
 import subprocess
 import sys
-import tempfile
-import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import datetime
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import cycle, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-import sqlalchemy as sa
+from harness import (
+    FEED_ITEMS,
+    KEY,
+    SAMPLE,
+    Deployment,
+    Servers,
+    age,
+    deployed,
+    feeds,
+    fill,
+    free_port,
+    hosting,
+    listening,
+    long_episode,
+    on_core,
+    running_servers,
+    until,
+)
+from timing import median_ms, per_second, row, timed
 
-import coldopen
-from coldopen.audio.reader import open_source
-from coldopen.service.db import tables
 from coldopen.service.episode_files import TRAILER_AUDIO, EpisodeFiles
 
-# Ahead of the script's own folder, where `service` would mean this file.
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
-import recordings
-from service import feeds
-from service.deployment import KEY, Deployment
-from service.servers import Servers, free_port, listening, running_servers, until
-
-SAMPLE_FILE = Path(coldopen.__file__).parent / "sample/episode.mp3"
-SAMPLE = {"file": ("a.mp3", SAMPLE_FILE.read_bytes())}
-CORES = sorted(os.sched_getaffinity(0))
-DEFAULTS = {"MODEL": "", "LEASE_SECONDS": "", "RETRY_SECONDS": "", "THREADS": 1}
 PAGE = 20
 UPLOADS = 20
-FEED_ITEMS = 2000
-LONG_SECONDS = 4 * 3600
 PARTS = ("requests", "catalogue", "editor", "workers", "uploads")
-PLAYERS = 8
 COLD_TRAILERS = 100  # More than the API keeps in memory.
 BARE_APP = """
 import sys, uvicorn
@@ -63,75 +57,6 @@ async def file(request):
 
 uvicorn.run(Starlette(routes=[Route("/", file)]), port=int(sys.argv[2]), log_level="error")
 """
-
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-@contextmanager
-def on_core(number: int) -> Iterator[None]:
-    """Processes and threads that start within stay on this core."""
-    os.sched_setaffinity(0, [CORES[number % len(CORES)]])
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, CORES)
-
-
-@contextmanager
-def deployed(servers: Servers | None, **settings: object) -> Iterator[Deployment]:
-    launcher = [str(Path(sys.executable).with_name("coldopen"))]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Deployment(Path(folder), servers, launcher, **DEFAULTS)) as site,
-    ):
-        site.settings |= settings
-        with on_core(0):
-            site.start("serve")
-        yield site
-
-
-def fill(site: Deployment, count: int) -> None:
-    """Copies the one finished episode's rows until there are `count`."""
-    with site.database.begin() as transaction:
-        episode = transaction.execute(tables.episodes.select()).one()._asdict()
-        job = transaction.execute(tables.jobs.select()).one()._asdict()
-    for start in range(1, count, 2000):
-        ids = [f"{number:024x}" for number in range(start, min(start + 2000, count))]
-        with site.database.begin() as transaction:
-            transaction.execute(tables.episodes.insert(), [episode | {"id": id} for id in ids])
-            unique = ("id", "episode_id", "token", "audio_key")
-            transaction.execute(tables.jobs.insert(), [job | dict.fromkeys(unique, i) for i in ids])
-
-
-def timed_get(connection: http.client.HTTPConnection, path: str) -> float:
-    began = time.perf_counter()
-    connection.request("GET", path, headers={"Authorization": f"Bearer {KEY}"})
-    answer = connection.getresponse()
-    answer.read()
-    assert answer.status == 200, (path, answer.status)
-    return time.perf_counter() - began
-
-
-def median_ms(port: int, path: str, times: int = 300) -> float:
-    with on_core(1), closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
-        return 1000 * statistics.median(timed_get(connection, path) for _ in range(times))
-
-
-def per_second(port: int, paths: list[str], seconds: float) -> float:
-    wanted, began = cycle(paths), time.perf_counter()
-
-    def play(_: int) -> int:
-        with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
-            count = 0
-            while time.perf_counter() < began + seconds:
-                timed_get(connection, next(wanted))
-                count += 1
-            return count
-
-    with on_core(1), ThreadPoolExecutor(PLAYERS) as pool:
-        return sum(pool.map(play, range(PLAYERS))) / (time.perf_counter() - began)
 
 
 def requests_at_scale(servers: Servers | None, episodes: int, seconds: float) -> None:
@@ -178,42 +103,6 @@ def downloads(site: Deployment, mp3: bytes, seconds: float) -> None:
         )
 
 
-def timed(site: Deployment, method: str, path: str, **options: Any) -> tuple[float, Any]:
-    began = time.perf_counter()
-    answer = site.operator.request(method, path, **options)
-    answer.raise_for_status()
-    return time.perf_counter() - began, answer
-
-
-class _Files(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments: Any) -> None:
-        pass
-
-
-@contextmanager
-def hosting(folder: Path) -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=str(folder))) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-def age(site: Deployment, finished_show: str) -> None:
-    """Marks half of the jobs done and a sixteenth failed, and all those of one show done."""
-    jobs, episodes = tables.jobs, tables.episodes
-    digit = sa.func.substr(jobs.c.id, 24)
-    with site.database.begin() as transaction:
-        result = transaction.execute(sa.select(jobs.c.result).where(jobs.c.attempt > 0)).scalar()
-        done = jobs.update().where((digit < "8") | (jobs.c.show_id == finished_show))
-        transaction.execute(done.values(status="done", held=False, result=result))
-        failed = jobs.update().where(digit == "8", jobs.c.status == "queued")
-        transaction.execute(failed.values(status="failed", error_code="download_failed", error="-"))
-        doubted = episodes.update().where(sa.func.substr(episodes.c.id, 24) == "0")
-        transaction.execute(doubted.values(needs_review=True))
-        if site.servers:  # As autovacuum would have, over the weeks that this stands for.
-            transaction.exec_driver_sql("ANALYZE")
-
-
 def catalogue(servers: Servers | None, episodes: int) -> None:
     """Shows are imported paused, so nothing is downloaded."""
     name = f"{episodes:,} episodes, {'PostgreSQL' if servers else 'SQLite'}"
@@ -243,23 +132,6 @@ def catalogue(servers: Servers | None, episodes: int) -> None:
             row(f"{what}, {name}", f"{median_ms(site.port, path, 9):.0f} ms", "")
         seconds, answer = timed(site, "POST", "/v1/episodes/retry", json={})
         row(f"Retry of {answer.json()['retried']:,} failures, {name}", f"{seconds:.2f} s", "")
-
-
-def long_episode(folder: Path, words: list[dict[str, Any]]) -> tuple[Path, str]:
-    """The sample over and over for four hours, as a 44.1 kHz MP3, and its transcript."""
-    samples = recordings.read(SAMPLE_FILE, 44_100, "stereo")
-    path = recordings.write(folder / "long.mp3", samples, 44_100)
-    copies = -(-LONG_SECONDS * 44_100 // samples.shape[1])
-    path.write_bytes(path.read_bytes() * copies)
-    with open_source(path) as source:
-        source.count(2 * LONG_SECONDS)
-        step = source.seconds / copies
-    segments = [
-        word | {edge: word[edge] + copy * step for edge in ("startTime", "endTime")}
-        for copy in range(copies)
-        for word in words
-    ]
-    return path, json.dumps({"version": "1.0.0", "segments": segments})
 
 
 def editor(servers: Servers | None) -> None:
