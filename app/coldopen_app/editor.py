@@ -26,11 +26,10 @@ from coldopen.audio.reader import Charted
 from coldopen.audio.seek_index import Survey
 from coldopen.audio.stitch import stitch
 from coldopen.cache import key, latest_names
-from coldopen.edit_list import EditList, Trailer
+from coldopen.edit_list import EditList, Trailer, clip_of_sentences
 from coldopen.errors import ConflictError, SourceGoneError, UnavailableError
 from coldopen.results.trailer import describe_analysis
 from coldopen.selection import manual_edit
-from coldopen.selection.select import clip_of
 from coldopen.service.db import edits
 from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Status, new_id, new_token
 from coldopen.service.episode_files import SURVEY, TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
@@ -203,7 +202,7 @@ class EditSession:
         spans = story_spans(self.analysis.sentences)
         if not 1 <= number <= len(spans):
             raise not_found("story")
-        clip, audio = clip_of(self.analysis, spans[number - 1], "story"), self.audio
+        clip, audio = clip_of_sentences(self.analysis, spans[number - 1], "story"), self.audio
 
         def write(folder: Path, output: Path) -> None:
             media = self._media(folder)

@@ -1,8 +1,11 @@
 """The description of a trailer, from which its audio is rendered last."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
-from coldopen.spans import Span
+from coldopen.analysis import Analysis
+from coldopen.spans import Range, Span
 from coldopen.transcript import Transcript, Utterance
 
 # What each clip adds to a trailer's length beyond its words: the room around them and the gap.
@@ -11,17 +14,43 @@ CLIP_OVERHEAD_SECONDS = 0.75
 
 @dataclass(frozen=True, slots=True)
 class Clip(Utterance):
-    """One continuous stretch of the episode, in whole sentences."""
+    """One continuous stretch of the episode, from any word to any other."""
 
     room: Span  # From the end of the word before the clip to the start of the word after it.
-    sentences: tuple[int, int] = (0, 0)  # A half-open range of the analysis's sentences.
+    sentences: tuple[int, int] = (0, 0)  # The analysis's sentences that hold its words.
     reason: str = ""
     score: float = 0.0
 
 
+def first_words(analysis: Analysis) -> list[int]:
+    """The number of each sentence's first word, and last the number of words in the episode."""
+    return [0, *accumulate(len(sentence.words) for sentence in analysis.sentences)]
+
+
+def clip_of_words(analysis: Analysis, words: Range, reason: str = "", score: float = 0.0) -> Clip:
+    """The clip of a half-open range of words, which are numbered through the whole episode."""
+    (first, stop), firsts = words, first_words(analysis)
+    if not 0 <= first < stop <= firsts[-1]:
+        raise IndexError(f"The episode has {firsts[-1]} words, not {first} to {stop}.")
+    rows = bisect_right(firsts, first) - 1, bisect_left(firsts, stop)
+    around = max(rows[0] - 1, 0)
+    near = [word for s in analysis.sentences[around : rows[1] + 1] for word in s.words]
+    first, stop = first - firsts[around], stop - firsts[around]
+    before = near[first - 1].end if first else 0.0
+    after = near[stop].start if stop < len(near) else max(analysis.duration, near[-1].end)
+    return Clip(tuple(near[first:stop]), Span(before, after), rows, reason, round(score, 3))
+
+
+def clip_of_sentences(
+    analysis: Analysis, sentences: Range, reason: str = "", score: float = 0.0
+) -> Clip:
+    firsts = first_words(analysis)
+    return clip_of_words(analysis, (firsts[sentences[0]], firsts[sentences[1]]), reason, score)
+
+
 @dataclass(frozen=True, slots=True)
 class EditList:
-    clips: tuple[Clip, ...]  # In time order.
+    clips: tuple[Clip, ...]  # In playing order, which need not be the episode's.
     runners_up: tuple[Clip, ...] = ()  # Best first.
     method: str = ""  # What chose the clips.
     review: tuple[str, ...] = ()  # Why a person should listen before publishing, if at all.

@@ -66,7 +66,7 @@ def stories(
 ) -> None:
     """List the stories that an episode tells."""
     from coldopen.audio.export import export_clip
-    from coldopen.selection.select import clip_of
+    from coldopen.edit_list import clip_of_sentences
     from coldopen.structure.stories import narrativity, story_spans
 
     if output:
@@ -82,7 +82,7 @@ def stories(
         if output:
             file = output / f"{episode.stem}.story-{number}.mp3"
             title = f"Story {number}: {media.title or episode.stem}"
-            export_clip(episode, media, clip_of(analysis, span, "story"), file, title)
+            export_clip(episode, media, clip_of_sentences(analysis, span, "story"), file, title)
             click.echo(f"   {file}")
 
 

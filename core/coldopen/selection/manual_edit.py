@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from coldopen.analysis import Analysis
-from coldopen.edit_list import Clip, EditList
+from coldopen.edit_list import Clip, EditList, clip_of_sentences
 from coldopen.errors import BadInputError
 from coldopen.limits import MAX_EDIT_SECONDS
 from coldopen.selection.constraints import MAX_PAUSE_SECONDS
-from coldopen.selection.select import clip_of
 from coldopen.spans import Range, Span
 
 BY_HAND = "Chosen by an editor."
@@ -86,7 +85,10 @@ def revise(
     known = {clip.sentences: clip for clip in (*automatic.clips, *present)}
     offered = {clip.sentences: clip for clip in automatic.runners_up}
     runs = [part for run in _runs(analysis, ranges) for part in _parts(run, present, automatic)]
-    clips = [known.get(r) or fresh(offered.get(r) or clip_of(analysis, r, BY_HAND)) for r in runs]
+    clips = [
+        known.get(r) or fresh(offered.get(r) or clip_of_sentences(analysis, r, BY_HAND))
+        for r in runs
+    ]
     unheard = guessed and any(clip not in automatic.clips for clip in clips)
     edit = EditList(
         clips=tuple(clips),

@@ -146,3 +146,13 @@ def test_a_failed_write_leaves_nothing(tones, tmp_path):
     with pytest.raises(ColdopenError, match="Could not write"):
         stitch(tones, Media(), [clip(1, 3.5)], tmp_path / "folder", "Episode")
     assert {path.name for path in tmp_path.iterdir()} == {"folder", "tones.wav"}
+
+
+def test_clips_play_in_the_order_given(tones):
+    output, words, _ = render(tones, [clip(7, 9.5), clip(1, 3.5), clip(4, 6.5)])
+    middles = [
+        Span(first.end, last.start) for first, last in zip(words[::2], words[1::2], strict=True)
+    ]
+    heard = read_speech(output, middles)
+    pitches = [np.abs(np.fft.rfft(part)).argmax() * 16_000 / len(part) for part in heard]
+    assert pitches == pytest.approx([500, 300, 2000], abs=5)

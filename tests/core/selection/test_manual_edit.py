@@ -10,16 +10,17 @@ from coldopen.analysis import Sentence
 from coldopen.audio.decode import read_full_quality
 from coldopen.audio.reader import Charted
 from coldopen.audio.seek_index import survey
-from coldopen.edit_list import EditList
+from coldopen.edit_list import EditList, clip_of_sentences
 from coldopen.selection import manual_edit
-from coldopen.selection.select import clip_of
 from coldopen.spans import Span
 from episodes import analysis, plain
 
 
 def test_an_edit_keeps_its_sound_when_another_model_splits_the_sentences():
     old = analysis(plain(12), [0.3] * 6 + [9] + [0.3] * 5)
-    automatic = EditList((clip_of(old, (0, 2), "Best."),), (clip_of(old, (9, 10), "Next."),))
+    automatic = EditList(
+        (clip_of_sentences(old, (0, 2), "Best."),), (clip_of_sentences(old, (9, 10), "Next."),)
+    )
     edit = manual_edit.revise(old, automatic, automatic.clips, [(9, 10), (4, 8)])
     assert [clip.sentences for clip in edit.clips] == [(4, 6), (6, 8), (9, 10)]
     assert edit.clips[-1].reason == "Next." and edit.runners_up == automatic.clips
@@ -34,7 +35,9 @@ def test_an_edit_keeps_its_sound_when_another_model_splits_the_sentences():
 
 def test_neighbouring_clips_that_an_edit_leaves_alone_keep_their_cuts_and_reasons():
     cues = replace(analysis(plain(12)), timing="cues")
-    automatic = EditList(tuple(clip_of(cues, r, "Best.") for r in [(0, 2), (2, 4), (8, 9)]))
+    automatic = EditList(
+        tuple(clip_of_sentences(cues, r, "Best.") for r in [(0, 2), (2, 4), (8, 9)])
+    )
     edit = manual_edit.revise(cues, automatic, automatic.clips, [(0, 2), (2, 4)])
     assert edit.clips == automatic.clips[:2] and not edit.warnings
     longer = manual_edit.revise(cues, automatic, edit.clips, [(0, 5)])
@@ -43,9 +46,9 @@ def test_neighbouring_clips_that_an_edit_leaves_alone_keep_their_cuts_and_reason
 
 def test_a_clip_from_subtitles_moves_with_its_neighbour_past_an_inserted_ad():
     cues = replace(analysis(plain(30)), timing="cues")
-    late = clip_of(cues, (20, 22), "")
+    late = clip_of_sentences(cues, (20, 22), "")
     late = replace(late, words=tuple(replace(w, start=w.start + 30) for w in late.words))
-    automatic = EditList((clip_of(cues, (0, 2), ""), late))
+    automatic = EditList((clip_of_sentences(cues, (0, 2), ""), late))
     edit = manual_edit.revise(cues, automatic, automatic.clips, [(3, 4), (24, 25)])
     shifts = [clip.start - cues.sentences[clip.sentences[0]].start for clip in edit.clips]
     assert shifts == pytest.approx([0, 30]) and edit.warnings

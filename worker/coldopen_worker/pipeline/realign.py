@@ -30,7 +30,7 @@ def relisten(
     # A clip that is merely hard to hear keeps its times, while the others vouch for them.
     if lost and (moved or _letters(lost) * 2 >= _letters(clips)):
         raise MisfitError(MISFIT)
-    return tuple(sorted((found.get(clip, clip) for clip in clips), key=lambda clip: clip.start))
+    return tuple(found.get(clip, clip) for clip in clips)
 
 
 def drift(planned: float, made: float) -> tuple[str, ...]:
