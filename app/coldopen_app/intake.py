@@ -29,6 +29,11 @@ from coldopen_app.uploads import DISK_FULL, Body, Part
 log = logging.getLogger(__name__)
 
 MAX_FILENAME_BYTES = 200
+# Later options count only when given, so that a request retried across an upgrade is the same one.
+_FIRST_FIELDS = {
+    *("seconds", "style", "top_k", "language", "title"),
+    *("priority", "external_id", "webhook_url", "url"),
+}
 _OBJECT = TypeAdapter(dict[str, Any])
 
 
@@ -61,8 +66,9 @@ def check_disk(service: Service, size: int) -> None:
 
 
 def options_of(request: TrailerRequest) -> Options:
-    if request.title and "\0" in request.title:
-        raise BadInputError("The title holds a NUL character.")
+    for name, text in ("title", request.title), ("description", request.description):
+        if text and "\0" in text:
+            raise BadInputError(f"The {name} holds a NUL character.")
     language = normalise(request.language) if request.language else None
     return request.options().model_copy(update={"language": language})
 
@@ -102,7 +108,10 @@ def read_offer(service: Service, query: dict[str, str], body: Body) -> Offer:
         if transcript.timing == "none":
             raise BadInputError("The transcript has no times; send JSON, WebVTT or SRT.")
     hashes = [part and part.hash.hexdigest() for part in (audio, text)]
-    fingerprint = hashlib.sha256(json.dumps([fields.model_dump(), hashes]).encode()).hexdigest()
+    asked = fields.model_dump(
+        include=_FIRST_FIELDS | fields.model_dump(exclude_defaults=True).keys()
+    )
+    fingerprint = hashlib.sha256(json.dumps([asked, hashes]).encode()).hexdigest()
     return Offer(fields, options, audio, transcript, fingerprint)
 
 
@@ -137,6 +146,7 @@ def accept(service: Service, client: str, offer: Offer, idempotency_key: str | N
         created_at=time.time(),
         external_id=fields.external_id,
         title=offer.options.title,
+        description=offer.options.description,
         language=offer.options.language,
         filename=_filename(offer),
         url=fields.url,

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from coldopen.limits import (
     DEFAULT_TRAILER_SECONDS,
+    MAX_DESCRIPTION_CHARACTERS,
     MAX_TITLE_CHARACTERS,
     MAX_TOP_K,
     MAX_TRAILER_SECONDS,
@@ -43,4 +44,9 @@ class Options(BaseModel):
         default=None,
         max_length=MAX_TITLE_CHARACTERS,
         description="The episode's title. Its tag when left out.",
+    )
+    description: str | None = Field(
+        default=None,
+        max_length=MAX_DESCRIPTION_CHARACTERS,
+        description="The episode's notes, as plain text. They help to keep to its subject.",
     )

@@ -15,6 +15,7 @@ def item(number, url="/audio.mp3", more=""):
     """The higher the number, the newer the episode."""
     return (
         f"<item><title>Episode {number}</title><guid>guid-{number}</guid>"
+        f"<description><![CDATA[<p>Notes &amp; <a>links</a></p>for {number}]]></description>"
         f"<pubDate>{formatdate(1.6e9 + number * DAY)}</pubDate>"
         f"<itunes:duration>30:00</itunes:duration>"
         f'<enclosure url="{url}" type="audio/mpeg" length="1"/>{more}</item>'

@@ -67,7 +67,9 @@ def test_a_show_from_its_dry_run_to_its_preview_feed(site, client, host, audio):
     assert client.post(f"{path}/resume").json()["seconds"] == 30
     episode = client.done(episodes["guid-2"])
     trailer = episode["trailer"]
-    assert (episode["show_title"], episode["options"]["language"]) == (title, "en")
+    assert (episode["show_title"], trailer["language"]) == (title, "en")
+    assert episode["options"]["language"] is None  # The feed's does not bind.
+    assert episode["options"]["description"] == "Notes & links\nfor 2"
     assert "molasses" in client.get(f"{episodes['guid-2']}/transcript.txt").text
     assert not any("molasses" in clip["text"].lower() for clip in trailer["clips"])
     mp3 = requests.get(trailer["url"]).content

@@ -23,6 +23,7 @@ def _selection_options(command: Command) -> Command:
     styles = click.Choice([style.value for style in Style])
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+        click.option("--description", help="The episode's notes, as plain text."),
         click.option("--title", help="The episode's title. Default: its tag."),
         click.option(
             "--top-k",

@@ -42,7 +42,7 @@ _NAME_BYTES = 150
     help=f"Each trailer's length.  [default: {limits.DEFAULT_TRAILER_SECONDS}]",
 )
 @click.option("--style", type=click.Choice([style.value for style in Style]))
-@click.option("--language", metavar="CODE", help="The feed's own when left out.")
+@click.option("--language", metavar="CODE", help="Detected when left out.")
 @click.option("--block", multiple=True, metavar="PHRASE", help="Keep it out of the trailers.")
 @click.option("--client", default="default", help="Whose show it is.")
 def feed(

@@ -41,10 +41,15 @@ def add_trailer(
     """Another length or style, from the same transcript. Asking twice makes one trailer."""
     service, episode = service_of(request), found[0]
     options = intake.options_of(wanted)
-    language = found[1][0].options.language
-    if options.language not in (None, language):
+    main = found[1][0]
+    language = main.options.language
+    if options.language not in (None, language, (main.result or {}).get("language")):
         raise BadInputError("The language is fixed when the episode is submitted.")
-    inherited = {"language": language, "title": options.title or episode.title}
+    inherited = {
+        "language": language,
+        "title": options.title or episode.title,
+        "description": options.description or episode.description,
+    }
     intake.check_queue(service, episode.client, wanted.priority)
     job = episodes.add_trailer(
         service.database, episode, options.model_copy(update=inherited), wanted.priority

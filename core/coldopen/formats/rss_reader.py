@@ -13,7 +13,13 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from coldopen.errors import BadInputError, TooLargeError
-from coldopen.limits import MAX_ADDRESS_CHARACTERS, MAX_FEED_ITEMS, MAX_TITLE_CHARACTERS
+from coldopen.formats.markup import visible_text
+from coldopen.limits import (
+    MAX_ADDRESS_CHARACTERS,
+    MAX_DESCRIPTION_CHARACTERS,
+    MAX_FEED_ITEMS,
+    MAX_TITLE_CHARACTERS,
+)
 from coldopen.text.languages import normalise
 
 NOT_RSS = "This is not an RSS feed; give the feed's address, not that of the show's web page."
@@ -32,6 +38,7 @@ class Item:
     guid: str  # The enclosure's address, where the item states none.
     url: str
     title: str | None
+    description: str | None
     published_at: float | None
     seconds: float | None
     size: int | None
@@ -184,6 +191,7 @@ def _item(tags: _Tags, language: str | None) -> Item | None:
                 guid=tags.text("guid") or url,
                 url=url,
                 title=tags.line("title", "itunes:title") or None,
+                description=_notes(tags),
                 published_at=_date(tags.text("pubdate")),
                 seconds=_seconds(tags.text("itunes:duration")),
                 size=int(length) or None if length.isdecimal() and len(length) < 12 else None,
@@ -191,6 +199,11 @@ def _item(tags: _Tags, language: str | None) -> Item | None:
                 transcript_url=_transcript(tags, language),
             )
     return None
+
+
+def _notes(tags: _Tags) -> str | None:
+    given = next(filter(None, map(tags.text, ("description", "itunes:summary"))), "")
+    return xml_safe(visible_text(given))[:MAX_DESCRIPTION_CHARACTERS] or None
 
 
 def _date(text: str) -> float | None:

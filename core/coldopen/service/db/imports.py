@@ -33,7 +33,8 @@ def _key(item: Item) -> str:
 
 
 def _known(transaction: sa.Connection, show_id: str | None) -> dict[str, Any]:
-    query = sa.select(*episodes.c["feed_key", "id", "title", "url", "digest", "published_at"])
+    names = "feed_key", "id", "title", "description", "url", "digest", "published_at"
+    query = sa.select(*episodes.c[names])
     rows = transaction.execute(query.where(episodes.c.show_id == show_id)) if show_id else ()
     return {row.feed_key: row for row in rows}
 
@@ -106,7 +107,7 @@ def follow(
 
 
 def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show, int]:
-    """Adds what is new, and follows changes of titles and of addresses not yet downloaded."""
+    """Adds what is new, and follows changes of titles, notes and addresses not yet downloaded."""
     with database.begin() as transaction:
         earlier_title = shows.write(transaction, show.id).title
         show = shows.write(transaction, show.id, **_facts(reading))
@@ -131,8 +132,9 @@ def _changes(
             key, row
         )  # One that has left the feed is still found by the show's title.
         url = row.url if row.digest else item.url
-        if renamed or (item.title, url) != (row.title, row.url):
-            yield {"which": row.id, "url": url, **_names(show, item.title)}
+        if renamed or (item.title, item.description, url) != (row.title, row.description, row.url):
+            names = _names(show, item.title)
+            yield {"which": row.id, "url": url, "description": item.description, **names}
 
 
 def _names(show: Show, title: str | None) -> dict[str, Any]:
@@ -155,7 +157,8 @@ def _add(
             id=id,
             client=show.client,
             created_at=time.time(),
-            language=show.language or show.feed_language,
+            description=item.description,
+            language=show.language,
             url=item.url,
             webhook_url=show.webhook_url,
             show_id=show.id,
@@ -175,7 +178,7 @@ def _add(
         priority = Priority.NORMAL if episode.guid in urgent else Priority.BACKLOG
         left_out = newest is not None and place >= newest
         state = {"status": Status.CANCELLED if left_out else Status.QUEUED, "held": left_out}
-        job = new_job(episode, show.options(episode.title), priority, main=True)
+        job = new_job(episode, show.options(episode), priority, main=True)
         rows.append(job | state | {"id": id})
     transaction.execute(episodes.insert(), [*map(asdict, added)])
     transaction.execute(INSERT_JOB, rows)

@@ -118,7 +118,7 @@ def claim(database: Database, job_id: str, lease: float) -> tuple[Job, Episode] 
             if job.show_id and (job.main or job.remake):
                 # The show's settings may have changed in the days that a back-fill waits.
                 row = transaction.execute(shows.select().where(shows.c.id == job.show_id)).one()
-                options = show_of(row).options(episode.title).model_dump(mode="json")
+                options = show_of(row).options(episode).model_dump(mode="json")
                 [job] = _change(transaction, jobs.c.id == job.id, options=options)
             return job, episode
     except IntegrityError:  # Another worker took the same audio in the same instant.

@@ -73,9 +73,14 @@ class Show:
     poll_error: str | None
     poll_due_at: float
 
-    def options(self, title: str | None) -> Options:
-        language = self.language or self.feed_language
-        return Options(seconds=self.seconds, style=self.style, language=language, title=title)
+    def options(self, episode: "Episode") -> Options:
+        return Options(
+            seconds=self.seconds,
+            style=self.style,
+            language=self.language,  # Never the feed's, which is often only that of its site.
+            title=episode.title,
+            description=episode.description,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +90,7 @@ class Episode:
     created_at: float
     external_id: str | None = None
     title: str | None = None
+    description: str | None = None
     language: str | None = None
     filename: str | None = None
     url: str | None = None

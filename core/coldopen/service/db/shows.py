@@ -173,7 +173,7 @@ def remake(database: Database, show: Show) -> int:
         coming = sa.select(jobs.c.episode_id).where(remakes, jobs.c.status.in_(UNFINISHED))
         under_way = set(transaction.execute(coming).scalars())
         rows = [
-            new_job(episode, show.options(episode.title), Priority.BACKLOG, main=False)
+            new_job(episode, show.options(episode), Priority.BACKLOG, main=False)
             for episode in map(episode_of, transaction.execute(finished))
             if episode.id not in under_way
         ]

@@ -107,6 +107,7 @@ episodes = Table(
     Column("needs_review", Boolean, nullable=False, default=False),
     Column("edit_id", Text),
     Column("earlier_edits", JSON(none_as_null=True)),
+    Column("description", Text),
     # A search reads only this index, which is far narrower than the table.
     Index("episodes_searched", "client", "id", "search"),
     Index("episodes_to_review", "client", "needs_review", "id"),

@@ -26,7 +26,9 @@ class ShowOptions(BaseModel):
         default=DEFAULT_TRAILER_SECONDS, ge=MIN_TRAILER_SECONDS, le=MAX_TRAILER_SECONDS, strict=True
     )
     style: Style = Style.TRAILER
-    language: str | None = Field(default=None, description="Takes the place of the feed's own.")
+    language: str | None = Field(
+        default=None, description="Detected in each episode when left out."
+    )
     blocked_phrases: list[Phrase] = Field(
         default=[], max_length=200, description="A sentence that holds one is in no trailer."
     )
