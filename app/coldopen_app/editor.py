@@ -179,7 +179,8 @@ class EditSession:
         edit_id = new_id()
         with _rendering, self._workspace() as folder:
             media, output = self._media(folder), folder / TRAILER_AUDIO
-            words, duration = stitch(audio, media, edit.clips, output, media.title or "")
+            words, duration, clips = stitch(audio, media, edit.clips, output, media.title or "")
+            edit = replace(edit, clips=clips)
             captions = Transcript(words, self.analysis.language, duration)
             timings = {"render": time.perf_counter() - began}
             trailer = Trailer(edit, captions, edit.warnings, timings, self.names.analysis_id)

@@ -20,6 +20,19 @@ class Clip(Utterance):
     sentences: tuple[int, int] = (0, 0)  # The analysis's sentences that hold its words.
     reason: str = ""
     score: float = 0.0
+    numbers: Range | None = None  # Of its words in the analysis. None stands for all `sentences`.
+    # Where the sound is cut. An editor may set either; rendering finds the rest near the words.
+    cut_in: float | None = None
+    cut_out: float | None = None
+    joined: bool = False  # It follows the clip before with no pause, as after a struck word.
+
+    @property
+    def cut(self) -> Span:
+        """The words' own times stand in for cuts that have not been found yet."""
+        return Span(
+            self.start if self.cut_in is None else self.cut_in,
+            self.end if self.cut_out is None else self.cut_out,
+        )
 
 
 def first_words(analysis: Analysis) -> list[int]:
@@ -38,7 +51,7 @@ def clip_of_words(analysis: Analysis, words: Range, reason: str = "", score: flo
     first, stop = first - firsts[around], stop - firsts[around]
     before = near[first - 1].end if first else 0.0
     after = near[stop].start if stop < len(near) else max(analysis.duration, near[-1].end)
-    return Clip(tuple(near[first:stop]), Span(before, after), rows, reason, round(score, 3))
+    return Clip(tuple(near[first:stop]), Span(before, after), rows, reason, round(score, 3), words)
 
 
 def clip_of_sentences(
@@ -58,7 +71,8 @@ class EditList:
 
     @property
     def duration(self) -> float:
-        return sum(clip.end - clip.start + CLIP_OVERHEAD_SECONDS for clip in self.clips)
+        """As planned. Rendering comes as near to it as natural pauses allow."""
+        return sum(c.end - c.start + CLIP_OVERHEAD_SECONDS * (not c.joined) for c in self.clips)
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ def test_an_edit_needs_no_worker_survives_a_remake_and_can_be_undone(site, clien
     assert ranges(edit) == [[1, 3], [5, 6]] and edit["edited"] and not edit["needs_review"]
     trailer = edit["trailer"]
     mp3 = requests.get(trailer["url"]).content
-    planned = sum(clip["end"] - clip["start"] + 0.75 for clip in edit["clips"])
+    planned = sum(clip["end"] - clip["start"] + 0.45 for clip in edit["clips"])
     assert seconds_of(mp3) == pytest.approx(planned, abs=1) and len(mp3) == trailer["bytes"]
     assert str(ID3(io.BytesIO(mp3))["TIT2"]) == "Trailer: <i>Flood</i>"
     words = [part["body"] for part in requests.get(trailer["captions"]["json"]).json()["segments"]]

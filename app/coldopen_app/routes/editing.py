@@ -87,7 +87,7 @@ def get_audio(request: Request, desk: OwnDesk) -> Response:
 
 
 def _clip(clip: Clip) -> dict[str, Any]:
-    times = {"start": round(clip.start, 3), "end": round(clip.end, 3)}
+    times = {"start": round(clip.cut.start, 3), "end": round(clip.cut.end, 3)}
     return times | {name: getattr(clip, name) for name in ("sentences", "text", "reason", "score")}
 
 

@@ -7,6 +7,7 @@ it, so its times only say where to look.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coldopen.audio.reader import Samples
 from coldopen.edit_list import Clip
@@ -35,12 +36,6 @@ WORD_SECONDS, LETTER_SECONDS = 0.2, 0.07  # A slowly spoken word takes one, and 
 
 
 @dataclass(frozen=True, slots=True)
-class Cut:
-    kept: Span
-    speech: Span  # From the first sound to the last.
-
-
-@dataclass(frozen=True, slots=True)
 class _Pause:
     start: float
     end: float
@@ -66,12 +61,16 @@ def _levels(samples: Samples, rate: int) -> Samples:
     return levels
 
 
+def _quiet(levels: Samples) -> NDArray[np.bool_]:
+    noise, speech = map(float, np.percentile(levels, [5, 90]))
+    threshold = max(speech - QUIET_BELOW_SPEECH_DB, noise + QUIET_ABOVE_NOISE_DB)
+    return levels < min(threshold, speech - MIN_CONTRAST_DB)
+
+
 def _pauses(samples: Samples, rate: int, offset: float) -> list[_Pause]:
     """Every quiet stretch, and, for speech that runs on, every dip between two sounds."""
     levels = _levels(samples, rate)
-    noise, speech = map(float, np.percentile(levels, [5, 90]))
-    threshold = max(speech - QUIET_BELOW_SPEECH_DB, noise + QUIET_ABOVE_NOISE_DB)
-    quiet = levels < min(threshold, speech - MIN_CONTRAST_DB)
+    speech, quiet = float(np.percentile(levels, 90)), _quiet(levels)
     runs = merge((Span(*run) for run in true_runs(quiet)), collar=CLICK_STEPS)  # In steps.
     pauses = [
         _Pause(
@@ -101,7 +100,7 @@ def _best(pauses: list[_Pause], time: float, free: float, inward: int) -> _Pause
     return max([_Pause(time, time, 0), *near], key=merit)
 
 
-def find_cut(samples: Samples, rate: int, heard: Span, clip: Clip) -> Cut:
+def find_cut(samples: Samples, rate: int, heard: Span, clip: Clip) -> Span:
     """Cut a clip, given the samples of the span `heard`: it and its surround, if there is any."""
     pauses = _pauses(samples, rate, heard.start)
     first, last = clip.words[0], clip.words[-1]
@@ -119,8 +118,16 @@ def find_cut(samples: Samples, rate: int, heard: Span, clip: Clip) -> Cut:
     later = [p for p in pauses if p.start > before.end and p.end > last.start]
     after = _best(later, end, clip.room.end - end, -1)
 
-    kept = Span(
+    return Span(
         max(before.middle, before.end - LEAD_SECONDS, heard.start),
         min(after.middle, after.start + TAIL_SECONDS, heard.end),
     )
-    return Cut(kept, Span(before.end, after.start))
+
+
+def sounding(samples: Samples, rate: int) -> Span:
+    """From the first sound to the last, in seconds from the first sample."""
+    seconds = samples.shape[1] / rate
+    if seconds < 2 * STEP_SECONDS:
+        return Span(0, seconds)
+    loud = np.flatnonzero(~_quiet(_levels(samples, rate)))
+    return Span(int(loud[0]) * STEP_SECONDS, min((int(loud[-1]) + 1) * STEP_SECONDS, seconds))

@@ -11,13 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from coldopen.audio import id3
-from coldopen.audio.cuts import SURROUND_SECONDS, find_cut
-from coldopen.audio.decode import (
-    FULL_RATE,
-    Media,
-    read_full_quality,
-    stream_full_quality,
-)
+from coldopen.audio.decode import FULL_RATE, Media, stream_full_quality
+from coldopen.audio.excerpts import find_cuts
 from coldopen.audio.mp3_writer import atomic_write, open_mp3
 from coldopen.audio.reader import Audio, open_source
 from coldopen.audio.resample import to_frame
@@ -25,24 +20,14 @@ from coldopen.edit_list import Clip
 from coldopen.spans import Span, to_samples
 from coldopen.structure.chapters.outline import Chapter
 
-_EDGE_WORDS = 12  # Enough speech for a cut to tell its level from that of a pause.
 _FADE_SECONDS = 0.01
 
 
 def export_clip(source: Audio, media: Media, clip: Clip, output: Path, title: str) -> None:
     """The clip, from the pause before it to the pause after it."""
-    opening, ending = clip.words[:_EDGE_WORDS], clip.words[-_EDGE_WORDS:]
-    edges = [
-        Clip(opening, Span(clip.room.start, opening[-1].end)),
-        Clip(ending, Span(ending[0].start, clip.room.end)),
-    ]
-    spans = [Span(max(0, e.start - SURROUND_SECONDS), e.end + SURROUND_SECONDS) for e in edges]
-    first, last = (
-        find_cut(heard, FULL_RATE, Span(at.start, at.start + heard.shape[1] / FULL_RATE), edge)
-        for edge, at, heard in zip(edges, spans, read_full_quality(source, spans), strict=True)
-    )
+    [clip] = find_cuts(source, [clip])
     with atomic_write(output) as draft:
-        _encode(source, Span(first.kept.start, last.kept.end), draft, media.tags | {"title": title})
+        _encode(source, clip.cut, draft, media.tags | {"title": title})
         id3.add(draft, cover=media.cover)
 
 

@@ -8,94 +8,114 @@ from statistics import median_high
 
 import numpy as np
 
-from coldopen.audio.cuts import SURROUND_SECONDS, Cut, find_cut
-from coldopen.audio.decode import FULL_RATE, Media, read_full_quality
+from coldopen.audio.cuts import sounding
+from coldopen.audio.decode import FULL_RATE, Media
+from coldopen.audio.excerpts import Excerpt, read_clips
 from coldopen.audio.loudness import SILENT_LUFS, amplitude, lufs
 from coldopen.audio.mastering import master
 from coldopen.audio.mp3_writer import atomic_write
 from coldopen.audio.reader import Audio, Samples
-from coldopen.audio.resample import OPPOSED, correlation, filtered, to_mono
-from coldopen.edit_list import CLIP_OVERHEAD_SECONDS, Clip
-from coldopen.errors import MisfitError, NoSpeechError
+from coldopen.audio.resample import OPPOSED, correlation, to_mono
+from coldopen.audio.room_tone import room_tone, tone_spectrum
+from coldopen.edit_list import Clip, EditList
+from coldopen.errors import NoSpeechError
 from coldopen.spans import Span, to_samples
 from coldopen.transcript import Word
 
 with warnings.catch_warnings(action="ignore"):  # pydub misses an ffmpeg program that is not used.
     from pydub import AudioSegment
 
-RUMBLE_HERTZ = 50  # Below voices. An offset or rumble would hide pauses and thump at cuts.
 LOPSIDED_DB = 10
 MAX_LIFT_DB = 30  # A clip further below the others holds only noise.
-MAX_JOINED_PAUSE_SECONDS = 1.0
-MAX_OVERRUN_SECONDS = 1.0  # A last cue or word may be reported to end after the audio does.
 MIN_PAUSE_SECONDS, MAX_PAUSE_SECONDS = 0.4, 0.8
 MIN_FADE_SECONDS, MAX_FADE_SECONDS = 0.005, 0.06
+EDGE_SAMPLES = to_samples(MAX_FADE_SECONDS, FULL_RATE)
 INTEGER_SCALE = 2**30
 
 
 @dataclass(frozen=True, slots=True)
 class _Take:
+    """Clips with no pause between them. Its times count from its first sample."""
+
+    clips: tuple[Clip, ...]
     words: tuple[Word, ...]
-    cut: Cut
+    speech: Span  # From the first sound to the last.
     samples: Samples
+    tone: Samples  # The room's spectrum.
 
     @property
     def lead(self) -> float:
-        return self.cut.speech.start - self.cut.kept.start
+        return self.speech.start
 
     @property
     def tail(self) -> float:
-        return self.cut.kept.end - self.cut.speech.end
+        return self.samples.shape[1] / FULL_RATE - self.speech.end
 
 
 def stitch(
     source: Audio, media: Media, clips: Sequence[Clip], output: Path, title: str
-) -> tuple[tuple[Word, ...], float]:
-    """Write the trailer of the episode called `title`; return its timed words and its length."""
-    planned = sum(clip.end - clip.start + CLIP_OVERHEAD_SECONDS for clip in clips)
-    # No step's samples are given a name here, so that each is freed as the next ends.
-    samples, words = _join(_levelled(_takes(source, _passages(clips))), planned)
-    tags = media.tags | {"title": f"Trailer: {title}" if title else "Trailer"}
+) -> tuple[tuple[Word, ...], float, tuple[Clip, ...]]:
+    """Write the trailer of the episode called `title`.
+
+    Returns its timed words, one for each of the clips', its length, and the clips with their cuts.
+    """
+    takes = _levelled(_takes(source, clips))
+    cut = tuple(clip for take in takes for clip in take.clips)
+    samples, words = _join(takes, EditList(tuple(clips)).duration)
+    del takes  # Mastering needs the memory.
+    tags = media.tags | {"title": trailer_title(title)}
     data = master(samples, tags, media.cover)
     with atomic_write(output) as draft:
         draft.write_bytes(data)
-    return words, samples.shape[1] / FULL_RATE
+    return words, samples.shape[1] / FULL_RATE, cut
 
 
-def _passages(clips: Sequence[Clip]) -> list[Clip]:
-    """Clips that follow each other in the episode need no cut between them."""
-    passages: list[Clip] = []
-    for clip in clips:
-        last = passages[-1] if passages else None
-        if (
-            last
-            and (last.end, last.room.end) == (clip.room.start, clip.start)
-            and clip.start - last.end <= MAX_JOINED_PAUSE_SECONDS
-        ):
-            passages[-1] = Clip(last.words + clip.words, Span(last.room.start, clip.room.end))
-        else:
-            passages.append(clip)
-    return passages
+def trailer_title(episode: str) -> str:
+    return f"Trailer: {episode}" if episode else "Trailer"
 
 
-def _takes(source: Audio, passages: Sequence[Clip]) -> list[_Take]:
-    spans = [Span(max(0, p.start - SURROUND_SECONDS), p.end + SURROUND_SECONDS) for p in passages]
-    excerpts = read_full_quality(source, spans)
-    return [_take(clip, span, excerpts.pop(0)) for clip, span in zip(passages, spans, strict=True)]
+def _runs_on(before: Clip, after: Clip) -> bool:
+    return before.cut_out == after.cut_in
 
 
-def _take(clip: Clip, span: Span, excerpt: Samples) -> _Take:
-    heard = Span(span.start, span.start + excerpt.shape[1] / FULL_RATE)
-    if heard.end <= max(clip.start + MAX_FADE_SECONDS, clip.end - MAX_OVERRUN_SECONDS):
-        minutes, seconds = divmod(round(clip.end), 60)
-        raise MisfitError(
-            f"The transcript does not fit this audio, which ends before its words at "
-            f"{minutes}:{seconds:02}."
-        )
-    samples = filtered(excerpt, FULL_RATE, f"highpass=f={RUMBLE_HERTZ}")
-    cut = find_cut(samples, FULL_RATE, heard, clip)
-    start, end = (to_samples(t - heard.start, FULL_RATE) for t in (cut.kept.start, cut.kept.end))
-    return _Take(clip.words, cut, _centred(samples[:, start:end]))
+def _takes(source: Audio, clips: Sequence[Clip]) -> list[_Take]:
+    groups: list[list[tuple[Clip, Excerpt]]] = []
+    for clip, excerpt in read_clips(source, clips):
+        if not groups or not (clip.joined or _runs_on(groups[-1][-1][0], clip)):
+            groups.append([])
+        groups[-1].append((clip, excerpt))
+    return [_take(groups.pop(0)) for _ in range(len(groups))]
+
+
+def _take(group: Sequence[tuple[Clip, Excerpt]]) -> _Take:
+    clips = tuple(clip for clip, _ in group)
+    parts: list[Samples] = []
+    words: list[Word] = []
+    for number, (clip, excerpt) in enumerate(group):
+        part = excerpt.crop(clip.cut)
+        if number and not _runs_on(clips[number - 1], clip):  # A splice would click.
+            parts[-1] = _faded(parts[-1], 0, MIN_FADE_SECONDS)
+            part = _faded(part, MIN_FADE_SECONDS, 0)
+        elapsed = sum(earlier.shape[1] for earlier in parts) / FULL_RATE
+        words += _shifted(_within(clip.words, clip.cut), elapsed - clip.cut.start)
+        parts.append(part)
+    samples = _centred(np.concatenate(parts, axis=1))
+    speech = sounding(samples, FULL_RATE)
+    words = _within(words, speech)
+    words[0] = replace(words[0], text=" " + words[0].text.lstrip(), start=speech.start)
+    words[-1] = replace(words[-1], end=speech.end)
+    return _Take(clips, tuple(words), speech, samples, tone_spectrum(group[0][1].samples))
+
+
+def _within(words: Sequence[Word], span: Span) -> list[Word]:
+    def place(time: float) -> float:
+        return min(max(time, span.start), span.end)
+
+    return [replace(word, start=place(word.start), end=place(word.end)) for word in words]
+
+
+def _shifted(words: Sequence[Word], by: float) -> list[Word]:
+    return [replace(w, start=round(w.start + by, 3), end=round(w.end + by, 3)) for w in words]
 
 
 def _centred(samples: Samples) -> Samples:
@@ -115,53 +135,60 @@ def _levelled(takes: list[_Take]) -> list[_Take]:
     gains = [amplitude(min(usual - level, MAX_LIFT_DB)) for level in levels]
     pairs = list(zip(takes, gains, strict=True))
     peak = max(gain * float(np.abs(take.samples).max(initial=0)) for take, gain in pairs)
-    return [replace(take, samples=take.samples * np.float32(gain / peak)) for take, gain in pairs]
+    scaled = ((take, np.float32(gain / peak)) for take, gain in pairs)
+    return [replace(take, samples=take.samples * by, tone=take.tone * by) for take, by in scaled]
 
 
 def _segment(samples: Samples) -> AudioSegment:
-    data = (samples * INTEGER_SCALE).astype(np.int32).tobytes("F")
+    data = (samples.clip(-1.9, 1.9) * INTEGER_SCALE).astype(np.int32).tobytes("F")
     return AudioSegment(data, sample_width=4, frame_rate=FULL_RATE, channels=2)
 
 
-def _fade_milliseconds(quiet_seconds: float) -> int:
-    return round(1000 * min(max(quiet_seconds, MIN_FADE_SECONDS), MAX_FADE_SECONDS))
-
-
 def _samples(segment: AudioSegment) -> Samples:
-    integers = np.frombuffer(segment.raw_data, np.int32).reshape(-1, 2).T
+    """An edge's worth: pydub counts in milliseconds, and may drop a sample."""
+    integers = np.frombuffer(segment.raw_data, np.int32).reshape(-1, 2).T[:, :EDGE_SAMPLES]
+    integers = np.pad(integers, ((0, 0), (0, EDGE_SAMPLES - integers.shape[1])), "edge")
     return integers.astype(np.float32) / np.float32(INTEGER_SCALE)
 
 
-def _faded(take: _Take) -> list[Samples]:
+def _faded(samples: Samples, in_seconds: float, out_seconds: float) -> Samples:
     """Only the ends go through pydub, which copies all that it is given at every step."""
-    edge = to_samples(MAX_FADE_SECONDS, FULL_RATE)
-    if take.samples.shape[1] < 2 * edge:
-        return [take.samples]
-    head, middle, tail = np.split(take.samples, [edge, -edge], axis=1)
-    fading_in = _segment(head).fade_in(_fade_milliseconds(take.lead))
-    fading_out = _segment(tail).fade_out(_fade_milliseconds(take.tail))
-    return [_samples(fading_in), middle, _samples(fading_out)]
+    if samples.shape[1] < 2 * EDGE_SAMPLES:
+        return samples
+    head, middle, tail = np.split(samples, [EDGE_SAMPLES, -EDGE_SAMPLES], axis=1)
+    if in_seconds:
+        head = _samples(_segment(head).fade_in(round(1000 * in_seconds)))
+    if out_seconds:
+        tail = _samples(_segment(tail).fade_out(round(1000 * out_seconds)))
+    return np.concatenate([head, middle, tail], axis=1)
+
+
+def _fade_seconds(quiet_seconds: float) -> float:
+    return min(max(quiet_seconds, MIN_FADE_SECONDS), MAX_FADE_SECONDS)
 
 
 def _join(takes: list[_Take], planned_seconds: float) -> tuple[Samples, tuple[Word, ...]]:
     """Give the takes equal pauses, as near as sounds natural to those of the planned length."""
-    spare = planned_seconds - sum(take.cut.speech.duration for take in takes)
+    spare = planned_seconds - sum(take.speech.duration for take in takes)
     pause = min(max(spare / len(takes), MIN_PAUSE_SECONDS), MAX_PAUSE_SECONDS)
-    parts: list[Samples] = []
+    following = [*takes[1:], takes[0]]
+    gaps = [
+        to_samples(max(0, pause - take.tail - after.lead), FULL_RATE)
+        for take, after in zip(takes, following, strict=True)
+    ]
+    samples = np.zeros((2, sum(take.samples.shape[1] for take in takes) + sum(gaps)), np.float32)
     words: list[Word] = []
-    for take, following in zip(takes, [*takes[1:], takes[0]], strict=True):
-        elapsed = sum(part.shape[1] for part in parts) / FULL_RATE
-        words += _moved(take, elapsed - take.cut.kept.start)
-        gap = to_samples(pause - take.tail - following.lead, FULL_RATE)
-        parts += [*_faded(take), np.zeros((2, gap), np.float32)]
-    return np.concatenate(parts, axis=1), tuple(words)
-
-
-def _moved(take: _Take, shift: float) -> list[Word]:
-    def place(time: float) -> float:
-        return round(min(max(time, take.cut.speech.start), take.cut.speech.end) + shift, 3)
-
-    words = [replace(word, start=place(word.start), end=place(word.end)) for word in take.words]
-    words[0] = replace(words[0], text=" " + words[0].text.lstrip(), start=place(0))
-    words[-1] = replace(words[-1], end=place(take.cut.speech.end))
-    return words
+    start = 0
+    for take, after, gap in zip(takes, following, gaps, strict=True):
+        words += _shifted(take.words, start / FULL_RATE)
+        end = start + take.samples.shape[1]
+        fades = _fade_seconds(take.tail), _fade_seconds(after.lead)
+        samples[:, start:end] += _faded(take.samples, _fade_seconds(take.lead), fades[0])
+        # The tone comes up as one take fades out, and goes down as the next fades in.
+        rise, fall = (to_samples(seconds, FULL_RATE) for seconds in fades)
+        first, stop = max(end - rise, 0), min(end + gap + fall, samples.shape[1])
+        envelope = np.interp(np.arange(first, stop), [first, end, stop - fall, stop], [0, 1, 1, 0])
+        tone = room_tone(take.tone, (take if after is takes[0] else after).tone, stop - first)
+        samples[:, first:stop] += tone * np.sqrt(envelope)
+        start = end + gap
+    return samples, tuple(words)

@@ -6,23 +6,26 @@ from typing import Any
 
 from coldopen.analysis import Analysis, Sentence
 from coldopen.edit_list import Clip, EditList, Trailer
+from coldopen.spans import Span
 
 
-def _said(speech: Clip | Sentence, timed: bool) -> dict[str, Any]:
+def _said(place: Span | Sentence, text: str, timed: bool) -> dict[str, Any]:
     return {
-        "start": round(speech.start, 3) if timed else None,
-        "end": round(speech.end, 3) if timed else None,
-        "text": speech.text,
+        "start": round(place.start, 3) if timed else None,
+        "end": round(place.end, 3) if timed else None,
+        "text": text,
     }
 
 
-def _edit(edit: EditList, timed: bool) -> dict[str, Any]:
-    def clip(found: Clip) -> dict[str, Any]:
-        return _said(found, timed) | {"reason": found.reason, "score": found.score}
+def describe_clip(clip: Clip, timed: bool = True) -> dict[str, Any]:
+    facts = {"reason": clip.reason, "score": clip.score, "joined": clip.joined}
+    return _said(clip.cut, clip.text, timed) | facts
 
+
+def _edit(edit: EditList, timed: bool) -> dict[str, Any]:
     return {
-        "clips": [*map(clip, edit.clips)],
-        "runners_up": [*map(clip, edit.runners_up)],
+        "clips": [describe_clip(clip, timed) for clip in edit.clips],
+        "runners_up": [describe_clip(clip, timed) for clip in edit.runners_up],
         "method": edit.method,
         "review": list(edit.review),
     }
@@ -52,7 +55,7 @@ def describe_analysis(
         **_edit(edit, timed),
         "warnings": [*analysis.warnings, *edit.warnings],
         "sentences": [
-            _said(sentence, timed) | {"scores": asdict(sentence.scores)}
+            _said(sentence, sentence.text, timed) | {"scores": asdict(sentence.scores)}
             for sentence in analysis.sentences
         ],
         **describe_narrative(analysis, load_dictionary(arc_dictionary)),

@@ -7,6 +7,7 @@ import pytest
 
 import recordings
 from coldopen.audio.decode import Cover, Media, probe, read_speech
+from coldopen.audio.excerpts import find_cuts
 from coldopen.audio.stitch import stitch
 from coldopen.edit_list import Clip, EditList
 from coldopen.errors import BadInputError, ColdopenError, NoSpeechError
@@ -22,7 +23,7 @@ def clip(start, end, room=0.4):
 
 def render(source, clips):
     output = source.with_name("trailer.mp3")
-    return output, *stitch(source, probe(source), clips, output, "Episode")
+    return output, *stitch(source, probe(source), clips, output, "Episode")[:2]
 
 
 def level(samples, start, end):
@@ -156,3 +157,31 @@ def test_clips_play_in_the_order_given(tones):
     heard = read_speech(output, middles)
     pitches = [np.abs(np.fft.rfft(part)).argmax() * 16_000 / len(part) for part in heard]
     assert pitches == pytest.approx([500, 300, 2000], abs=5)
+
+
+def test_reported_cuts_are_where_the_sound_was_cut_and_an_editors_are_kept(tones):
+    clips = [clip(1.2, 3.3), replace(clip(7, 9.5), cut_in=7.5, cut_out=8.25)]
+    output = tones.with_name("trailer.mp3")
+    words, _, (found, given) = stitch(tones, Media(), clips, output, "")
+    assert (found.cut_in, found.cut_out) == pytest.approx((0.88, 3.68), abs=0.03)
+    assert given == clips[1] and words[3].end - words[2].start == pytest.approx(0.75, abs=0.02)
+    assert find_cuts(tones, clips) == (found, given)
+
+
+def test_a_joined_clip_follows_with_no_pause(tones):
+    halves = [replace(clip(1, 2), cut_out=2), replace(clip(2.5, 3.5), cut_in=2.5, joined=True)]
+    output, words, _ = render(tones, halves)
+    assert words[3].end - words[0].start == pytest.approx(2, abs=0.05)
+    splice = words[2].start
+    assert level(recordings.read(output), splice - 0.03, splice + 0.03) > -25
+
+
+@pytest.mark.parametrize("hiss", [0.0005, 0.002])
+def test_a_pause_keeps_the_rooms_tone(tmp_path, hiss):
+    speech = np.concatenate([silence(1), tone(2), silence(3), tone(2), silence(1)])
+    noise = np.random.default_rng(0).normal(0, hiss, len(speech)).astype(np.float32)
+    output, words, _ = render(write(tmp_path / "a.wav", speech + noise), [clip(6, 8), clip(1, 3)])
+    heard = recordings.read(output)
+    own = level(heard, words[1].end + 0.04, words[1].end + 0.1)  # Still the recording's.
+    for start in np.arange(words[1].end + 0.05, words[2].start - 0.1, 0.04):
+        assert level(heard, start, start + 0.04) == pytest.approx(own, abs=3)

@@ -150,7 +150,7 @@ class Pipeline:
             clips = relisten(source, edit.clips, self._recognizer, language, analysis.timing)
             if self._clip_recognizer and transcript is None:
                 clips = reword(source, clips, self._clip_recognizer, language)
-            words, duration = stitch(source, media, clips, output, title or source.stem)
+            words, duration, clips = stitch(source, media, clips, output, title or source.stem)
         return Trailer(
             edit=replace(edit, clips=clips),
             captions=Transcript(words, language, duration),
