@@ -7,9 +7,11 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
+from coldopen.service.periodic import Periodic
 from coldopen_app import problems
 from coldopen_app.context import Service
 from coldopen_app.dashboard import routes as dashboard
+from coldopen_app.heavy import HeavyWork
 from coldopen_app.routes import (
     editing,
     episodes,
@@ -21,15 +23,21 @@ from coldopen_app.routes import (
     trailers,
 )
 
+RETIRE_SECONDS = 60
+
 
 def create_app(service: Service) -> FastAPI:
+    heavy = HeavyWork()
+    chores = [*service.chores, Periodic(heavy.subprocesses.retire, RETIRE_SECONDS)]
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        for chore in service.chores:
+        for chore in chores:
             chore.start()
         yield
-        for chore in service.chores:
+        for chore in chores:
             chore.end()
+        heavy.subprocesses.close()
 
     app = FastAPIOffline(
         title="Coldopen",
@@ -41,7 +49,7 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = service
+    app.state.service, app.state.heavy = service, heavy
     problems.install(app)
     for router in (
         public.router,

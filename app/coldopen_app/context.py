@@ -1,6 +1,5 @@
 """What the routes work with: the settings, the record, the files and the queue."""
 
-import asyncio
 import os
 import secrets
 import shutil
@@ -8,7 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from coldopen.service import maintenance, webhooks
@@ -23,7 +22,6 @@ from coldopen.settings import Settings
 from coldopen_app.playback import Playback
 from coldopen_app.sessions import Sessions
 
-STORED_AT_ONCE = 2
 MARK_SECONDS = 60
 ABANDONED_SECONDS = 3600
 
@@ -56,8 +54,6 @@ class Service:
         self.workspace = settings.data_dir.absolute() / "workspace"
         self.workspace.mkdir(exist_ok=True)
         self.in_flight: set[tuple[str, str]] = set()  # Clients and their Idempotency-Keys.
-        # Storing an upload in a bucket holds some of it in memory.
-        self.storing = asyncio.Semaphore(STORED_AT_ONCE)
         self.dispatch = (
             Dispatch(settings.redis_url.get_secret_value(), self.database)
             if settings.redis_url
@@ -84,8 +80,17 @@ class Service:
         # Only a shortcut: every dispatcher also finds new jobs by itself.
         self.on_new_job: Callable[[], None] = self.chores[0].wake
 
+    def __reduce__(self) -> tuple[Callable[[Settings], "Service"], tuple[Settings]]:
+        """Sent to a child process, it stands for that process's own."""
+        return _service_here, (self.settings,)
+
     def own_key(self, secret: str) -> Key | None:
         """The operator's key, which needs no database."""
         if secrets.compare_digest(secret.encode(), self._own_key.encode()):
             return OPERATOR
         return None
+
+
+@cache
+def _service_here(settings: Settings) -> Service:
+    return Service(settings)

@@ -1,6 +1,6 @@
 """A finished episode on the editor's desk: its analysis, its sound and its edits.
 
-Edits are rendered here, in the API's own process, so that they wait for no worker.
+Edits are rendered here, by the API's own child processes, so that they wait for no worker.
 """
 
 import gzip
@@ -9,13 +9,13 @@ import os
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 from cachetools import TTLCache
 
@@ -36,6 +36,9 @@ from coldopen.service.episode_files import SURVEY, TRAILER_AUDIO, TRAILER_DOCUME
 from coldopen.service.publishing import publish
 from coldopen.spans import Range
 from coldopen.storage import Files, reaching_storage
+from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
+from coldopen.structure.arc.dictionary import load_dictionary
+from coldopen.structure.arc.plot import arc_svg
 from coldopen.structure.chapters.outline import Chapter, timed_chapters
 from coldopen.structure.stories import story_spans
 from coldopen.transcript import Transcript
@@ -46,11 +49,9 @@ from coldopen_app.problems import HttpProblem, not_found
 T = TypeVar("T")
 
 MISSING = "One of the episode's files is missing from the storage."
-RENDERS_AT_ONCE = 2  # Each holds some hundred megabytes of samples.
 # A four-hour analysis takes longer to parse than an edit to render. Its file never changes.
 _recent: TTLCache[str, Any] = TTLCache(maxsize=8, ttl=900)
 _using_recent = threading.Lock()
-_rendering = threading.Semaphore(RENDERS_AT_ONCE)
 
 
 def _required(value: T | None) -> T:
@@ -121,10 +122,16 @@ class EditSession:
         changed = dictionary and dictionary.stat().st_mtime
         return key(self.names.analysis, self.main.id, version("coldopen"), dictionary, changed)
 
+    @property
+    def _description_name(self) -> str:
+        return f"description-{self.description_id}.json.gz"
+
+    def kept_description(self) -> bytes | None:
+        return self._files.root.read(self._description_name)
+
     def description(self) -> bytes:
         """The analysis as gzipped JSON. Chapters and scenes are slow to find, so it is kept."""
-        name = f"description-{self.description_id}.json.gz"
-        if stored := self._files.root.read(name):
+        if stored := self.kept_description():
             return stored
         facts = {
             "id": self.names.analysis_id,
@@ -134,7 +141,7 @@ class EditSession:
         dictionary = self._service.settings.arc_dictionary
         described = facts | describe_analysis(self.analysis, self.automatic, dictionary)
         text = json.dumps(described, ensure_ascii=False, separators=(",", ":"))
-        self._files.root.write(name, data := gzip.compress(text.encode(), 4))
+        self._files.root.write(self._description_name, data := gzip.compress(text.encode(), 4))
         return data
 
     def chapters(self) -> list[Chapter]:
@@ -142,6 +149,14 @@ class EditSession:
             detail = "Only the opening was transcribed; add a trailer of a style other than intro."
             raise HttpProblem(409, "incomplete", detail)
         return timed_chapters(self.analysis)
+
+    def arc(self) -> str:
+        """Its plot."""
+        dictionary = load_dictionary(self._service.settings.arc_dictionary)
+        if (arc := narrative_arc(self.analysis, dictionary)) is None:
+            detail = f"An arc needs at least {MIN_WORDS} words of English outside promos."
+            raise HttpProblem(409, "no_arc", detail)
+        return arc_svg(arc)
 
     @cached_property
     def _digest(self) -> str:
@@ -177,7 +192,7 @@ class EditSession:
         began, audio = time.perf_counter(), self.audio
         edit = manual_edit.revise(self.analysis, self.automatic, self.present.clips, ranges)
         edit_id = new_id()
-        with _rendering, self._workspace() as folder:
+        with self._workspace() as folder:
             media, output = self._media(folder), folder / TRAILER_AUDIO
             words, duration, clips = stitch(audio, media, edit.clips, output, media.title or "")
             edit = replace(edit, clips=clips)
@@ -193,33 +208,19 @@ class EditSession:
             self._files.root.clear()
             raise
 
-    def _exported(self, write: Callable[[Path, Path], None]) -> IO[bytes]:
-        """The file is open and has lost its name, so nothing is left however the answer ends."""
-        with self._workspace() as folder:
-            write(folder, output := folder / "export.mp3")
-            return output.open("rb")
-
-    def story(self, number: int) -> IO[bytes]:
+    def write_story(self, number: int, output: Path) -> None:
         spans = story_spans(self.analysis.sentences)
         if not 1 <= number <= len(spans):
             raise not_found("story")
         clip, audio = clip_of_sentences(self.analysis, spans[number - 1], "story"), self.audio
+        media = self._media(output.parent)
+        export_clip(audio, media, clip, output, f"Story {number}: {media.title}")
 
-        def write(folder: Path, output: Path) -> None:
-            media = self._media(folder)
-            export_clip(audio, media, clip, output, f"Story {number}: {media.title}")
-
-        return self._exported(write)
-
-    def with_chapters(self) -> IO[bytes]:
+    def write_with_chapters(self, output: Path) -> None:
         chapters, digest = self.chapters(), self._digest
-
-        def write(folder: Path, output: Path) -> None:
-            with self._files.source.open(digest) as file:
-                intake.check_disk(self._service, file.seek(0, os.SEEK_END))
-            source = folder / f"episode{Path(self.episode.filename or '').suffix}"
-            if not self._files.source.provide(digest, source):
-                raise SourceGoneError
-            copy_with_chapters(source, probe(source), chapters, output)
-
-        return self._exported(write)
+        with self._files.source.open(digest) as file:
+            intake.check_disk(self._service, file.seek(0, os.SEEK_END))
+        source = output.with_name(f"episode{Path(self.episode.filename or '').suffix}")
+        if not self._files.source.provide(digest, source):
+            raise SourceGoneError
+        copy_with_chapters(source, probe(source), chapters, output)

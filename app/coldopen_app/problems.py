@@ -52,6 +52,9 @@ class HttpProblem(HTTPException):
         super().__init__(status, detail, headers)
         self.code = code
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return HttpProblem, (self.status_code, self.code, self.detail, self.headers)
+
 
 def not_found(what: str) -> HttpProblem:
     return HttpProblem(404, "not_found", f"No such {what}.")

@@ -18,6 +18,7 @@ from coldopen.service.db import keys
 from coldopen.service.db.database import Database
 from coldopen.service.episode_files import open_files
 from coldopen.settings import Settings
+from coldopen_worker.jobs.child import NICENESS
 from service.servers import PATIENCE, free_port, listening, until
 
 KEY = "the-operators-key"
@@ -136,7 +137,7 @@ class Deployment:
         """The engine's process, if there is one."""
         for child in psutil.Process(self.process(self.worker).pid).children():
             with suppress(psutil.Error):
-                if "--multiprocessing-fork" in child.cmdline():
+                if child.nice() == min(os.nice(0) + NICENESS, 19):
                     return child
         return None
 

@@ -5,6 +5,7 @@ title "crash" or "hang" does just that, and each window that is transcribed is n
 """
 
 import ctypes
+import multiprocessing
 import os
 import resource
 import time
@@ -48,7 +49,7 @@ def fit_levers(levers):
     Pipeline.trailer, Decoder.hear = levered, noting
 
 
-if __name__ == "__mp_main__":  # The name under which the engine's process imports this file.
+if multiprocessing.current_process().name == "engine":  # Every child imports this file.
     fit_levers(Path(os.environ["LEVERS"]))
 elif __name__ == "__main__":
     from coldopen_app.cli import main

@@ -1,12 +1,12 @@
 """Reading an episode's analysis, hearing it, and editing its trailer."""
 
-import gc
 import gzip
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Annotated, Any
 
-from fastapi import BackgroundTasks, Depends, Query, Request, Response
+from fastapi import Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from coldopen.audio import wav
@@ -14,6 +14,7 @@ from coldopen.audio.seek_index import MAX_LEVELS
 from coldopen.edit_list import Clip
 from coldopen.service.db import edits
 from coldopen.storage import reaching_storage
+from coldopen_app import heavy
 from coldopen_app.auth import keyed_router, own_episode, service_of
 from coldopen_app.editor import EditSession
 from coldopen_app.playback import is_known, wanted_range
@@ -22,7 +23,7 @@ from coldopen_app.schemas.editing import AnalysisView, EditRequest, EditView, Wa
 from coldopen_app.views import trailer_fields
 
 router = keyed_router("Editing")
-router.responses |= documented(409)
+router.responses |= documented(409, 429)
 
 PRIVATE = {"Cache-Control": "private, no-cache"}
 
@@ -40,16 +41,18 @@ OwnDesk = Annotated[EditSession, Depends(desk_of)]
     response_model=AnalysisView,
     responses={304: {"description": "Not Modified"}},
 )
-def get_analysis(request: Request, desk: OwnDesk) -> Response:
+async def get_analysis(request: Request, desk: OwnDesk) -> Response:
     """What `coldopen analyze --json` prints. Edits do not change it."""
     tag = f'W/"{desk.description_id}"'
     headers = PRIVATE | {"ETag": tag, "Vary": "Accept-Encoding"}
     if is_known(request, tag):
         return Response(status_code=304, headers=headers)
-    data = desk.description()
+    kept = await run_in_threadpool(desk.kept_description)
+    data = kept or await heavy.run(request, heavy.EDITS, desk.description)
     if "gzip" in request.headers.get("accept-encoding", ""):
         return Response(data, 200, headers | {"Content-Encoding": "gzip"}, "application/json")
-    return Response(gzip.decompress(data), 200, headers, "application/json")
+    plain = await heavy.run(request, heavy.READS, gzip.decompress, data)
+    return Response(plain, 200, headers, "application/json")
 
 
 @router.get("/v1/episodes/{id}/waveform")
@@ -68,7 +71,7 @@ def get_waveform(
         **documented(416),
     },
 )
-def get_audio(request: Request, desk: OwnDesk) -> Response:
+async def get_audio(request: Request, desk: OwnDesk) -> Response:
     """The episode for a player, which seeks in it exactly to the transcript's times."""
     audio, duration, tag = desk.audio, desk.survey.duration, f'"{desk.episode.id}.wav"'
     headers = PRIVATE | {"ETag": tag, "Accept-Ranges": "bytes"}
@@ -82,8 +85,10 @@ def get_audio(request: Request, desk: OwnDesk) -> Response:
             yield from wav.read(audio, duration, wanted)
 
     rest = blocks()
-    first = list(islice(rest, 2))  # While an outage can still be answered as one.
-    return StreamingResponse(chain(first, rest), status, headers, "audio/wav")
+    # While an outage can still be answered as one.
+    first = await heavy.run(request, heavy.READS, lambda: [*islice(rest, 2)])
+    body = heavy.stream(request, chain(first, rest))
+    return StreamingResponse(body, status, headers, "audio/wav")
 
 
 def _clip(clip: Clip) -> dict[str, Any]:
@@ -110,14 +115,10 @@ def get_edit(request: Request, id: str) -> EditView:
 
 
 @router.put("/v1/episodes/{id}/edit", responses=documented(400, 413))
-def put_edit(
-    request: Request, desk: OwnDesk, wanted: EditRequest, afterwards: BackgroundTasks
-) -> EditView:
+async def put_edit(request: Request, desk: OwnDesk, wanted: EditRequest) -> EditView:
     """Renders these sentences, and makes them the episode's trailer, under a new address."""
-    desk.revise(wanted.clips, wanted.analysis)
-    # PyAV's filter graphs are cycles, which hold on to a render's samples until they are collected.
-    afterwards.add_task(gc.collect)
-    return get_edit(request, desk.episode.id)
+    await heavy.run(request, heavy.EDITS, desk.revise, wanted.clips, wanted.analysis)
+    return await run_in_threadpool(get_edit, request, desk.episode.id)
 
 
 @router.post("/v1/episodes/{id}/edit/undo")

@@ -1,32 +1,31 @@
 """What can be downloaded of an episode beside its trailers."""
 
-import os
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from fastapi import Request, Response
-from fastapi.responses import StreamingResponse
 
 from coldopen.cache import latest_analysis, latest_transcript
 from coldopen.formats.transcript_writer import Format, write_transcript
+from coldopen.service.db.rows import Episode
 from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles
 from coldopen.service.feeds.rss_writer import soundbites
-from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
-from coldopen.structure.arc.dictionary import load_dictionary
-from coldopen.structure.arc.plot import arc_svg
 from coldopen.structure.chapters import outline
 from coldopen.structure.stories import without_promos
 from coldopen.transcript import Transcript
+from coldopen_app import heavy, kept_exports
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
+from coldopen_app.editor import EditSession
 from coldopen_app.playback import MEDIA_TYPES
 from coldopen_app.problems import HttpProblem, documented
 from coldopen_app.routes.editing import OwnDesk
 from coldopen_app.schemas.editing import SoundbiteList, SoundbiteView
 
 router = keyed_router("Exports")
-router.responses |= documented(409)
+router.responses |= documented(409, 429)
 
-BLOCK_BYTES = 1024**2
 SVG = "image/svg+xml"
 # Opened by itself, an SVG file is a page of this site.
 INERT = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
@@ -37,31 +36,30 @@ def _file_of(*media_types: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": content}}}
 
 
-def _attachment(file: IO[bytes], name: str) -> Response:
-    def blocks() -> Iterator[bytes]:
-        with file:
-            yield from iter(lambda: file.read(BLOCK_BYTES), b"")
-
-    headers = {
-        "Content-Disposition": f'attachment; filename="{name}"',
-        "Content-Length": str(os.fstat(file.fileno()).st_size),
-    }
-    return StreamingResponse(blocks(), headers=headers, media_type=MEDIA_TYPES["mp3"])
+async def _mp3(
+    request: Request, desk: EditSession, suffix: str, write: Callable[[Path], None]
+) -> Response:
+    id, inputs = desk.episode.id, (desk.names.analysis, desk.main.id)
+    export = kept_exports.Export(id, f"{id}{suffix}.mp3", MEDIA_TYPES["mp3"], inputs, write)
+    return await kept_exports.download(request, export)
 
 
 @router.get(
     "/v1/episodes/{id}/transcript.{format}",
     **_file_of(*(kind for name, kind in MEDIA_TYPES.items() if name != "mp3")),
 )
-def get_transcript(
+async def get_transcript(
     request: Request, found: OwnEpisode, format: Format, promos: bool = True
 ) -> Response:
     """The episode's transcript. JSON is Podcasting 2.0's, with a word in each segment.
 
     `promos=false` leaves out ads and plugs; the other words keep their times.
     """
-    episode = found[0]
-    files = EpisodeFiles.of(service_of(request).files, episode.id)
+    files = EpisodeFiles.of(service_of(request).files, found[0].id)
+    return await heavy.run(request, heavy.READS, _transcript, files, found[0], format, promos)
+
+
+def _transcript(files: EpisodeFiles, episode: Episode, format: Format, promos: bool) -> Response:
     if episode.has_transcript:
         transcript = files.root.load(GIVEN_TRANSCRIPT, Transcript)
     else:
@@ -77,31 +75,28 @@ def get_transcript(
 
 
 @router.get("/v1/episodes/{id}/chapters.json", **_file_of(outline.MEDIA_TYPE))
-def get_chapters(desk: OwnDesk) -> Response:
+async def get_chapters(request: Request, desk: OwnDesk) -> Response:
     """Podcasting 2.0 chapters."""
-    return Response(outline.chapters_json(desk.chapters()), media_type=outline.MEDIA_TYPE)
+    chapters = await heavy.run(request, heavy.EDITS, desk.chapters)
+    return Response(outline.chapters_json(chapters), media_type=outline.MEDIA_TYPE)
 
 
 @router.get("/v1/episodes/{id}/chapters.mp3", **_file_of(MEDIA_TYPES["mp3"]))
-def get_episode_with_chapters(desk: OwnDesk) -> Response:
+async def get_episode_with_chapters(request: Request, desk: OwnDesk) -> Response:
     """The whole episode with ID3 chapters. Anything but an MP3 is encoded first, which is slow."""
-    return _attachment(desk.with_chapters(), f"{desk.episode.id}.mp3")
+    return await _mp3(request, desk, "", desk.write_with_chapters)
 
 
 @router.get("/v1/episodes/{id}/stories/{number}.mp3", **_file_of(MEDIA_TYPES["mp3"]))
-def get_story(desk: OwnDesk, number: int) -> Response:
+async def get_story(request: Request, desk: OwnDesk, number: int) -> Response:
     """One of the analysis's `stories`, counted from 1."""
-    return _attachment(desk.story(number), f"{desk.episode.id}.story-{number}.mp3")
+    return await _mp3(request, desk, f".story-{number}", partial(desk.write_story, number))
 
 
 @router.get("/v1/episodes/{id}/arc.svg", **_file_of(SVG))
-def get_arc(request: Request, desk: OwnDesk) -> Response:
+async def get_arc(request: Request, desk: OwnDesk) -> Response:
     """A plot of the narrative arc."""
-    dictionary = load_dictionary(service_of(request).settings.arc_dictionary)
-    if (arc := narrative_arc(desk.analysis, dictionary)) is None:
-        detail = f"An arc needs at least {MIN_WORDS} words of English outside promos."
-        raise HttpProblem(409, "no_arc", detail)
-    return Response(arc_svg(arc), 200, INERT, SVG)
+    return Response(await heavy.run(request, heavy.EDITS, desk.arc), 200, INERT, SVG)
 
 
 @router.get("/v1/episodes/{id}/soundbites")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
@@ -10,9 +11,10 @@ from fastapi.responses import HTMLResponse
 
 from coldopen.service.db import published, shows
 from coldopen.service.db.database import Database
+from coldopen.service.db.rows import Show
 from coldopen.service.episode_files import ARTWORK, EpisodeFiles
 from coldopen.service.feeds import rss_writer
-from coldopen_app import embed
+from coldopen_app import embed, heavy
 from coldopen_app.auth import service_of
 from coldopen_app.playback import MEDIA_TYPES, Kind, is_known
 from coldopen_app.problems import HttpProblem, documented, not_found
@@ -85,12 +87,18 @@ def get_player(request: Request, token: str) -> Response:
     responses={
         200: {"content": {rss_writer.MEDIA_TYPE: {}}},
         304: {"description": "Not Modified"},
-        **documented(404, 422, 503),
+        **documented(404, 422, 429, 503),
     },
 )
-def get_preview_feed(request: Request, token: str) -> Response:
+async def get_preview_feed(request: Request, token: str) -> Response:
     """A show's trailers, for podcast apps. Take the address from the show's `preview_feed`."""
-    show = _found(request, published.show, token)
+    show = await run_in_threadpool(_found, request, published.show, token)
+    # Anyone may ask, so the feed has a share of its own rather than its client's.
+    write = partial(_preview_feed, request, show)
+    return await heavy.work_of(request).run(heavy.READS, show.token, write, request)
+
+
+def _preview_feed(request: Request, show: Show) -> Response:
     trailers = published.of_show(service_of(request).database, show)
     feed = rss_writer.preview_feed(
         show, feed_address(request, show), public_base(request), trailers

@@ -11,6 +11,7 @@ from coldopen.service.db.rows import Show
 from coldopen.service.feeds import polling, rss_writer
 from coldopen.service.feeds.estimate import Forecast, forecast
 from coldopen.service.safe_http import check_address
+from coldopen_app import heavy
 from coldopen_app.auth import client_of, keyed_router, service_of
 from coldopen_app.problems import documented, not_found
 from coldopen_app.schemas.episodes import Cursor, Words
@@ -25,7 +26,7 @@ from coldopen_app.schemas.shows import (
 from coldopen_app.views import feed_address
 
 router = keyed_router("Shows")
-router.responses |= documented(409)
+router.responses |= documented(409, 429)
 
 
 def own_show(request: Request, id: str) -> Show:
@@ -54,13 +55,17 @@ def _changed(request: Request, show: Show) -> ShowView:
     "/v1/shows",
     responses={201: {"model": FollowedShow, "description": "Created"}, **documented(400, 413)},
 )
-def follow_show(
+async def follow_show(
     request: Request, response: Response, wanted: ShowRequest
 ) -> FollowedShow | Forecast:
     """Queues every episode of a feed, newest first, and its new ones from then on.
 
     A second request for the same feed adds only what is new. A dry run queues nothing.
     """
+    return await heavy.run(request, heavy.FEEDS, _follow, request, response, wanted)
+
+
+def _follow(request: Request, response: Response, wanted: ShowRequest) -> FollowedShow | Forecast:
     service = service_of(request)
     whose = service.database, service.settings, client_of(request), wanted.feed_url
     if wanted.dry_run:
@@ -130,10 +135,11 @@ def cancel_backfill(request: Request, show: OwnShow) -> ShowView:
 
 
 @router.post("/v1/shows/{id}/poll")
-def poll_show(request: Request, show: OwnShow) -> ShowView:
+async def poll_show(request: Request, show: OwnShow) -> ShowView:
     """Reads the feed now. If that fails, `poll_error` tells why."""
     service = service_of(request)
-    return _changed(request, polling.poll(service.database, service.settings, show))
+    whose = service.database, service.settings, show
+    return await heavy.run(request, heavy.FEEDS, lambda: _changed(request, polling.poll(*whose)))
 
 
 @router.post("/v1/shows/{id}/remake", status_code=202)

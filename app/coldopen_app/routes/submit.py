@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from coldopen.limits import MAX_EPISODE_BYTES
 from coldopen.service.db import episodes
-from coldopen_app import intake
+from coldopen_app import heavy, intake
 from coldopen_app.auth import client_of, keyed_router, service_of
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, documented
@@ -106,8 +106,7 @@ async def submit_episode(
     ):
         await run_in_threadpool(check_room)
         await body.receive(request)
-        async with service.storing:
-            episode_id = await run_in_threadpool(take, body)
+        episode_id = await heavy.run(request, heavy.UPLOADS, take, body)
     return _accepted(response, episode_id)
 
 

@@ -2,16 +2,15 @@
 
 import errno
 import logging
-import multiprocessing
-import os
 import shutil
-import signal
 import threading
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from coldopen.errors import ColdopenError, UnavailableError
-from coldopen.service.logs import about_episode, log_outage, start_logging
+from coldopen.service.logs import about_episode, log_outage
+from coldopen.service.processes import become_child, die_with_parent
 from coldopen.settings import Settings
 from coldopen_worker.jobs.messages import (
     Answer,
@@ -46,21 +45,9 @@ def _explained(error: Exception) -> ColdopenError:
     return EngineError(f"The engine failed with an unexpected {type(error).__name__}.")
 
 
-def _die_with_parent(folder: Path) -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        shutil.rmtree(folder, ignore_errors=True)
-        os._exit(1)
-
-
 def main(pipe: Connection, settings: Settings, folder: Path) -> None:
-    # Terminals and service managers signal the whole group, but the parent decides how to stop.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    if os.name == "posix":
-        os.nice(NICENESS)
-    threading.Thread(target=_die_with_parent, args=[folder], daemon=True).start()
-    start_logging()
+    clean_up = partial(shutil.rmtree, folder, ignore_errors=True)
+    become_child(NICENESS, clean_up)
 
     from coldopen_models.speech.recognizer import Recognizer
     from coldopen_worker.jobs.handler import JobHandler
@@ -73,7 +60,7 @@ def main(pipe: Connection, settings: Settings, folder: Path) -> None:
             try:
                 pipe.send(message)
             except BrokenPipeError:
-                _die_with_parent(folder)
+                die_with_parent(clean_up)
 
     handler = JobHandler(
         settings, Pipeline(settings), folder, lambda *step: send(ProgressUpdate(*step))
@@ -88,7 +75,7 @@ def main(pipe: Connection, settings: Settings, folder: Path) -> None:
         try:
             task: Task = pipe.recv()
         except (EOFError, ConnectionResetError):
-            return _die_with_parent(folder)
+            return die_with_parent(clean_up)
         with about_episode(task.episode.id):
             answer: Answer
             try:
@@ -99,5 +86,5 @@ def main(pipe: Connection, settings: Settings, folder: Path) -> None:
                     answer = handler.make(task)
             except Exception as error:
                 answer = Failed(_explained(error))
-            shutil.rmtree(folder, ignore_errors=True)
+            clean_up()
         send(answer)

@@ -1,6 +1,5 @@
 """The outside of the engine: starting it, listening to it and killing it."""
 
-import multiprocessing
 import secrets
 import shutil
 import time
@@ -13,6 +12,7 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
+from coldopen.service.processes import SPAWN
 from coldopen.settings import Settings
 from coldopen_worker.jobs import child
 from coldopen_worker.jobs.messages import Answer, EngineError, Failed, ProgressUpdate, Ready, Task
@@ -49,10 +49,9 @@ class Supervisor:
             return
         self.kill()
         _remove_orphans(self._folder.parent)
-        # A fork would copy this process's threads' locks, and breaks CUDA.
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=child.main, args=(theirs, self._settings, self._folder))
+        ours, theirs = SPAWN.Pipe()
+        arguments = theirs, self._settings, self._folder
+        process = SPAWN.Process(target=child.main, args=arguments, name="engine")
         process.start()
         theirs.close()
         self._child = process, ours

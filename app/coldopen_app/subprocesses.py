@@ -1,0 +1,98 @@
+"""Child processes for the API's computing, which in a thread would hold the interpreter's lock."""
+
+import gc
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+from coldopen.errors import ColdopenError, UnavailableError
+from coldopen.service.logs import log_outage
+from coldopen.service.processes import SPAWN, become_child
+from coldopen_app.problems import HttpProblem
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+NICENESS = 3  # Behind the API's quick answers, and ahead of an engine.
+IDLE_SECONDS = 900
+
+
+def _outcome(call: Callable[[], object]) -> object:
+    try:
+        return call()
+    except UnavailableError as error:
+        log_outage(log, error)  # Its cause does not travel with it.
+        return error
+    except (ColdopenError, HttpProblem) as error:
+        return error
+    except Exception as error:
+        log.exception("A request's work raised an exception")
+        return RuntimeError(f"A child process raised {type(error).__name__}.")
+
+
+def _serve(pipe: Connection) -> None:
+    become_child(NICENESS)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(_outcome(lambda: pipe.recv()()))
+            # PyAV's filter graphs are cycles, which hold on to a render's samples until collected.
+            gc.collect()
+
+
+class _Child:
+    def __init__(self) -> None:
+        self.pipe, theirs = SPAWN.Pipe()
+        self.process = SPAWN.Process(target=_serve, args=[theirs])
+        self.process.start()
+        theirs.close()
+        self.used_at = time.monotonic()
+
+
+class Subprocesses:
+    """They start when needed, and the last one used is used next, since its caches are warm."""
+
+    def __init__(self) -> None:
+        self._every: set[_Child] = set()
+        self._idle: list[_Child] = []
+        self._lock = threading.Lock()
+
+    def run(self, call: Callable[[], T]) -> T:
+        """`call` and what it returns are pickled."""
+        self.retire()
+        with self._lock:
+            child = self._idle.pop() if self._idle else _Child()
+            self._every.add(child)
+        try:
+            child.pipe.send(call)
+            outcome: T | Exception = child.pipe.recv()
+        except (EOFError, OSError) as error:
+            child.process.kill()
+            child.process.join()
+            raise UnavailableError("The process that worked on this request died.") from error
+        finally:
+            with self._lock:
+                child.used_at = time.monotonic()
+                self._idle.append(child)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def retire(self) -> None:
+        """Gives back the memory of those that have long been idle, and forgets the dead."""
+        with self._lock:
+            for child in [*self._idle]:
+                if time.monotonic() - child.used_at > IDLE_SECONDS or not child.process.is_alive():
+                    self._idle.remove(child)
+                    self._every.remove(child)
+                    child.process.kill()
+                    child.process.join()
+
+    def close(self) -> None:
+        with self._lock:
+            for child in self._every:
+                child.process.kill()
