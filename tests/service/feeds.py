@@ -30,6 +30,11 @@ def document(items, title="A show", more=""):
     ).encode()
 
 
+def opml(*urls):
+    outlines = "".join(f'<outline type="rss" xmlUrl="{url}"/>' for url in urls)
+    return f'<opml version="2.0"><body><outline text="Folder">{outlines}</outline></body></opml>'
+
+
 def serve(host, path, data):
     """With an ETag, as podcast hosts do. Returns the address."""
     tag = f'"{hashlib.sha256(data).hexdigest()}"'

@@ -1,8 +1,10 @@
 """`feed`."""
 
 import json
+import os
 import re
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from coldopen import limits
-from coldopen.errors import ColdopenError
+from coldopen.errors import BadInputError, ColdopenError
 from coldopen.options import Style
+from coldopen_app.cli import inputs
 
 if TYPE_CHECKING:
     from coldopen.service.db.database import Database
@@ -54,7 +57,10 @@ def feed(
     client: str,
     **given: Any,
 ) -> None:
-    """Follow a show: queue every episode of its RSS feed for `serve`, and print JSON."""
+    """Follow a show: queue every episode of its RSS feed for `serve`, and print JSON.
+
+    URL may also be an OPML list's address or file. Each of its shows then gets a line.
+    """
     from pydantic import ValidationError
 
     from coldopen.service.db import shows, stats
@@ -72,23 +78,54 @@ def feed(
         raise click.UsageError(f"{fault['loc'][0]}: {fault['msg']}.") from error
     settings = read_settings()
     database = Database(settings)
-    if dry_run:
-        click.echo(json.dumps(asdict(forecast(database, settings, client, url, newest))))
-        return
+    taken: list[Show] = []
+
+    def take(address: str) -> dict[str, Any]:
+        if dry_run:
+            return asdict(forecast(database, settings, client, address, newest))
+        if output:
+            output.mkdir(parents=True, exist_ok=True)
+        followed = follow(database, settings, client, address, choices, newest=newest)
+        taken.append(show := followed.show)
+        if output:
+            _work(settings, database, show)
+        [standing] = shows.standings(database, [show])
+        facts = {"id": show.id, "title": show.title, "added": followed.added, **asdict(standing)}
+        made = _save(settings, database, show, output) if output else {}
+        return facts | made | {"warnings": followed.warnings}
+
+    faults = []
+    for outcome in _outcomes(url, settings, take):
+        click.echo(json.dumps(outcome))
+        if "error" in outcome:
+            faults.append(f"{outcome['feed_url']}: {outcome['error']}")
+        for trailer in outcome.get("trailers", ()):
+            for reason in trailer["review"]:
+                click.echo(f"Review before publishing: {trailer['file']}: {reason}", err=True)
     if output:
-        output.mkdir(parents=True, exist_ok=True)
-    followed = follow(database, settings, client, url, choices, newest=newest)
-    show = followed.show
-    if output:
-        _work(settings, database, show)
-    [standing] = shows.standings(database, [show])
-    facts = {"id": show.id, "title": show.title, "added": followed.added, **asdict(standing)}
-    files = {"files": _save(settings, database, show, output)} if output else {}
-    click.echo(json.dumps(facts | files | {"warnings": followed.warnings}))
-    if output:
-        _report_failures(database, show)
-    elif not stats.snapshot(database, settings.lease_seconds).workers:
+        faults += [fault for show in taken for fault in _failures(database, show)]
+    elif taken and not stats.snapshot(database, settings.lease_seconds).workers:
         click.echo("No worker is running: start `coldopen serve`, or add -o FOLDER.", err=True)
+    if faults:
+        raise ColdopenError("\n  ".join(["Some episodes have no trailer, among them:", *faults]))
+
+
+def _outcomes(
+    given: str, settings: "Settings", take: Callable[[str], dict[str, Any]]
+) -> Iterable[dict[str, Any]]:
+    """Of one feed, or of each in an OPML list."""
+    from coldopen.formats.feed_links import read_opml
+    from coldopen.formats.rss_reader import FeedListError
+    from coldopen.service.feeds import lists
+
+    if os.path.isfile(given):  # noqa: PTH113 - Path.is_file raises for a long address.
+        return lists.for_each(read_opml(inputs.head(Path(given), limits.MAX_FEED_BYTES)), take)
+    if re.fullmatch(r"[^/]*\.(?:opml|xml|rss)|[./~].*\.opml", given, re.IGNORECASE):
+        raise BadInputError(f"{given} does not exist.")
+    try:
+        return [take(given)]
+    except FeedListError:
+        return lists.for_each(lists.feeds_listed_at(given, settings.allow_hosts), take)
 
 
 def _work(settings: "Settings", database: "Database", show: "Show") -> None:
@@ -112,7 +149,7 @@ def _work(settings: "Settings", database: "Database", show: "Show") -> None:
                 time.sleep(POLL_SECONDS)
 
 
-def _save(settings: "Settings", database: "Database", show: "Show", folder: Path) -> list[str]:
+def _save(settings: "Settings", database: "Database", show: "Show", folder: Path) -> dict[str, Any]:
     from coldopen.service.db import published
     from coldopen.service.episode_files import TRAILER_AUDIO, EpisodeFiles, open_files
 
@@ -125,15 +162,16 @@ def _save(settings: "Settings", database: "Database", show: "Show", folder: Path
             # Titles repeat, so part of the id keeps the names apart.
             name = f"{title.decode(errors='ignore').strip('-') or 'episode'}-{episode.id[-6:]}"
             (path := folder / f"{name}.trailer.mp3").write_bytes(audio)
-            saved.append(str(path))
-    return saved
+            notes = {name: trailer.result.get(name, []) for name in ("review", "warnings")}
+            saved.append({"file": str(path), **notes})
+    return {"files": [trailer["file"] for trailer in saved], "trailers": saved}
 
 
-def _report_failures(database: "Database", show: "Show") -> None:
+def _failures(database: "Database", show: "Show") -> list[str]:
     from coldopen.service.db import listing
     from coldopen.service.db.rows import Status
+    from coldopen.service.logins import without_login
 
     wanted = listing.Filter(Status.FAILED, show_id=show.id)
-    if failed := listing.page(database, show.client, wanted, limit=10):
-        causes = "".join(f"\n  {row['title'] or row['guid']}: {row['error']}" for row in failed)
-        raise ColdopenError(f"Some episodes have no trailer, among them:{causes}")
+    failed = listing.page(database, show.client, wanted, limit=10)
+    return [without_login(f"{row['title'] or row['guid']}: {row['error']}") for row in failed]

@@ -83,10 +83,10 @@ def is_transcript(path: Path) -> bool:
     from coldopen.formats.transcript_reader import is_text
 
     # Text under any other name is a failed download or a playlist, which the decoder explains.
-    return path.suffix[1:].lower() not in _MEDIA_SUFFIXES and is_text(_head(path, 4096))
+    return path.suffix[1:].lower() not in _MEDIA_SUFFIXES and is_text(head(path, 4096))
 
 
-def _head(path: Path, size: int) -> bytes:
+def head(path: Path, size: int) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(size)
@@ -97,7 +97,7 @@ def _head(path: Path, size: int) -> bytes:
 def read_transcript(path: Path, language: str | None) -> "Transcript":
     from coldopen.formats import transcript_reader
 
-    return transcript_reader.read_transcript(_head(path, limits.MAX_TRANSCRIPT_BYTES + 1), language)
+    return transcript_reader.read_transcript(head(path, limits.MAX_TRANSCRIPT_BYTES + 1), language)
 
 
 def audio_cache(path: Path, settings: "Settings") -> "Files":

@@ -1,15 +1,21 @@
 """Shows: feeds that are followed, and their back-fills."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request, Response
+from fastapi.encoders import jsonable_encoder
 
+from coldopen.errors import BadInputError
+from coldopen.formats.feed_links import read_opml
 from coldopen.service.db import published, shows
 from coldopen.service.db.rows import Show
-from coldopen.service.feeds import polling, rss_writer
+from coldopen.service.feeds import lists, polling, rss_writer
 from coldopen.service.feeds.estimate import Forecast, forecast
+from coldopen.service.feeds.fetching import spellings
+from coldopen.service.logins import with_login
 from coldopen.service.safe_http import check_address
 from coldopen_app import heavy
 from coldopen_app.auth import client_of, keyed_router, service_of
@@ -17,6 +23,10 @@ from coldopen_app.problems import documented, not_found
 from coldopen_app.schemas.episodes import Cursor, Words
 from coldopen_app.schemas.shows import (
     FollowedShow,
+    Following,
+    ImportedFeed,
+    ImportPage,
+    ImportRequest,
     Remaking,
     ShowChanges,
     ShowPage,
@@ -24,6 +34,8 @@ from coldopen_app.schemas.shows import (
     ShowView,
 )
 from coldopen_app.views import feed_address
+
+IMPORT_SECONDS = 30
 
 router = keyed_router("Shows")
 router.responses |= documented(409, 429)
@@ -62,12 +74,43 @@ async def follow_show(
 
     A second request for the same feed adds only what is new. A dry run queues nothing.
     """
-    return await heavy.run(request, heavy.FEEDS, _follow, request, response, wanted)
+    url = wanted.feed_url
+    return await heavy.run(request, heavy.FEEDS, _follow, request, response, wanted, url)
 
 
-def _follow(request: Request, response: Response, wanted: ShowRequest) -> FollowedShow | Forecast:
+@router.post("/v1/shows/import", responses=documented(400, 413))
+async def import_shows(request: Request, wanted: ImportRequest) -> ImportPage:
+    """Follows the feeds of an OPML list, as many as can be read in about half a minute."""
+    return await heavy.run(request, heavy.FEEDS, _import, request, wanted)
+
+
+def _import(request: Request, wanted: ImportRequest) -> ImportPage:
+    settings, deadline = service_of(request).settings, time.monotonic() + IMPORT_SECONDS
+    if (wanted.opml is None) == (wanted.opml_url is None):
+        raise BadInputError("Send either the list, as `opml`, or its `opml_url`.")
+    polling.checked(wanted, settings)
+    if wanted.opml_url:
+        urls = lists.feeds_listed_at(wanted.opml_url, settings.allow_hosts)
+    else:
+        urls = read_opml((wanted.opml or "").encode("utf-16", "replace"))
+
+    def take(url: str) -> dict[str, Any]:
+        return dict(jsonable_encoder(_follow(request, Response(), wanted, url)))
+
+    feeds = []
+    for outcome in lists.for_each(urls[wanted.cursor :], take):
+        feeds.append(ImportedFeed(**outcome))
+        if time.monotonic() > deadline:
+            break
+    reached = wanted.cursor + len(feeds)
+    return ImportPage(feeds=feeds, next_cursor=reached if reached < len(urls) else None)
+
+
+def _follow(
+    request: Request, response: Response, wanted: Following, url: str
+) -> FollowedShow | Forecast:
     service = service_of(request)
-    whose = service.database, service.settings, client_of(request), wanted.feed_url
+    whose = service.database, service.settings, client_of(request), url
     if wanted.dry_run:
         polling.checked(wanted, service.settings)
         return forecast(*whose, wanted.newest)
@@ -105,8 +148,9 @@ def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> ShowVi
     service = service_of(request)
     values = polling.checked(changes, service.settings)
     if changes.feed_url:
-        check_address(changes.feed_url, service.settings.allow_hosts)
-        values["feed_url"] = changes.feed_url
+        # Answers hide the login, so an address that is sent back has none.
+        values["feed_url"] = with_login(spellings(changes.feed_url)[0], show.feed_url)
+        check_address(values["feed_url"], service.settings.allow_hosts)
     return _changed(request, shows.change(service.database, show, **values))
 
 

@@ -9,6 +9,7 @@ from coldopen.options import Options
 from coldopen.progress import Stage
 from coldopen.service.db.rows import Priority, Status
 from coldopen.service.feeds.show_options import Address
+from coldopen.service.logins import WithoutLogin
 
 ONE_LINE = r"^[^\x00-\x1f]*$"
 EXAMPLE_ID = "065d0e5c1b2a40c1f7e39a52"
@@ -116,7 +117,7 @@ class _EpisodeFacts(BaseModel):
     duration: float | None = Field(description="Seconds; its feed's word for it until it is done.")
     show_id: str | None
     show_title: str | None
-    guid: str | None = Field(description="Its GUID in the show's feed.")
+    guid: WithoutLogin | None = Field(description="Its GUID in the show's feed.")
     needs_review: bool = Field(description="`trailer.review` tells why.")
     edited: bool
 

@@ -4,15 +4,15 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
-from coldopen.limits import MAX_FEED_ITEMS
+from coldopen.limits import MAX_FEED_ITEMS, MAX_LISTED_FEEDS
 from coldopen.service.db.rows import Status
 from coldopen.service.db.shows import Backfill
-from coldopen.service.feeds.show_options import Address, ShowOptions
+from coldopen.service.feeds.show_options import PastedAddress, ShowOptions
+from coldopen.service.logins import WithoutLogin
 from coldopen_app.schemas.episodes import Id
 
 
-class ShowRequest(ShowOptions):
-    feed_url: Address = Field(examples=["https://example.com/feed.xml"])
+class Following(ShowOptions):
     dry_run: StrictBool = Field(
         default=False, description="Tell what it would take, and queue nothing."
     )
@@ -25,15 +25,37 @@ class ShowRequest(ShowOptions):
     )
 
 
+class ShowRequest(Following):
+    feed_url: PastedAddress = Field(examples=["https://example.com/feed.xml"])
+
+
+class ImportRequest(Following):
+    opml_url: PastedAddress | None = Field(default=None, description="The list's address.")
+    opml: str | None = Field(default=None, description="Or the list itself.")
+    cursor: StrictInt = Field(default=0, ge=0, le=MAX_LISTED_FEEDS)
+
+
+class ImportedFeed(BaseModel, extra="allow"):
+    """Also holds what POST /v1/shows answers for this feed, unless it failed."""
+
+    feed_url: str
+    error: str | None = None
+
+
+class ImportPage(BaseModel):
+    feeds: list[ImportedFeed]
+    next_cursor: int | None = Field(description="Ask again with it as `cursor`, for the rest.")
+
+
 class ShowChanges(ShowOptions):
-    feed_url: Address | None = Field(default=None, description="Where the feed has moved to.")
+    feed_url: PastedAddress | None = Field(default=None, description="Where the feed has moved to.")
 
 
 class ShowView(ShowOptions, extra="ignore"):
     id: Id
     title: str
-    feed_url: str
-    artwork_url: str | None
+    feed_url: WithoutLogin
+    artwork_url: WithoutLogin | None
     feed_language: str | None
     created_at: datetime
     polled_at: datetime | None

@@ -1,41 +1,42 @@
-"""A podcast's RSS feed as plain values, however carelessly it was written."""
+"""A podcast's RSS or Atom feed as plain values, however carelessly it was written."""
 
-import html.entities
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from urllib.parse import urljoin
 
 from lxml import etree
 
 from coldopen.errors import BadInputError, TooLargeError
-from coldopen.formats.markup import visible_text
-from coldopen.limits import (
-    MAX_ADDRESS_CHARACTERS,
-    MAX_DESCRIPTION_CHARACTERS,
-    MAX_FEED_ITEMS,
-    MAX_TITLE_CHARACTERS,
-)
+from coldopen.formats import lenient_xml
+from coldopen.formats.feed_tags import Tags, absolute, name_of
+from coldopen.formats.feed_times import newest_first, read_date, read_duration
+from coldopen.limits import MAX_FEED_ITEMS
 from coldopen.text.languages import normalise
 
 NOT_RSS = "This is not an RSS feed; give the feed's address, not that of the show's web page."
-# Publishers spell these namespaces' addresses in several ways.
-_PREFIXES = {"itunes.com": "itunes:", "podcastindex": "podcast:", "/2005/atom": "atom:"}
+IS_OPML = (
+    "This is an OPML list of feeds, not a feed: "
+    "import it with `coldopen feed` or POST /v1/shows/import."
+)
+_ITEMS = ("item", "entry", "atom:entry")
 _TRANSCRIPT_TYPES = ("json", "vtt", "srt", "subrip")  # Those with times, the most exact first.
 _NOT_AUDIO = ("image/", "text/", "application/pdf", "application/epub")
-_DURATION = re.compile(r"(?:\d{1,3}:){0,2}\d{1,6}(?:\.\d+)?", re.ASCII)
-_CDATA_OR_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(#?\w+;)?|<(?![\w/!?])", re.DOTALL)
-_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_AUDIO_FILE = re.compile(r"\.(?:mp[34]|m4[abv]|aac|og[ag]|opus|flac|wav|mov)(?:$|[?#])", re.I)
+_OTHER_FILE = re.compile(r"\.(?:html?|txt|vtt|srt|xml|pdf|jpe?g|png)(?:$|[?#])", re.I)
+
+
+class NotAFeedError(BadInputError):
+    """It may still be a page that links one."""
+
+
+class FeedListError(BadInputError):
+    """OPML, where one feed was expected."""
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    guid: str  # The enclosure's address, where the item states none.
+    guid: str  # The enclosure's address, where the item states none. Items may share one.
     url: str
     title: str | None
     description: str | None
@@ -57,117 +58,83 @@ class Feed:
     categories: tuple[str, ...]
     items: tuple[Item, ...]  # Newest first.
     warnings: tuple[str, ...]
-
-
-def xml_safe(text: str) -> str:
-    """Without the characters that XML cannot hold, even escaped."""
-    return _CONTROLS.sub("", text)
-
-
-class _Tags:
-    """An element's children, by names such as "title" and "itunes:image"."""
-
-    def __init__(self, parent: etree._Element, base: str) -> None:
-        self._base = base
-        self.all: dict[str, list[etree._Element]] = defaultdict(list)
-        for child in parent.iterchildren(etree.Element):
-            space, _, name = str(child.tag).lower().rpartition("}")
-            known = (prefix for mark, prefix in _PREFIXES.items() if mark in space)
-            self.all[next(known, space if child.prefix else "") + name].append(child)
-
-    def text(self, name: str) -> str:
-        return next(filter(None, ("".join(e.itertext()).strip() for e in self.all[name])), "")
-
-    def line(self, *names: str) -> str:
-        found = next(filter(None, map(self.text, names)), "")
-        return " ".join(found.split())[:MAX_TITLE_CHARACTERS]
-
-    def address(self, given: str | None) -> str | None:
-        with suppress(ValueError):
-            url = urljoin(self._base, given.strip()) if given and given.strip() else ""
-            if re.match("https?://.", url, re.IGNORECASE) and len(url) <= MAX_ADDRESS_CHARACTERS:
-                return url
-        return None
-
-    def artwork(self) -> str | None:
-        given = [tag.get("href") for tag in self.all["itunes:image"]]
-        given += [tag.findtext("{*}url") for tag in self.all["image"]]
-        return next(filter(None, map(self.address, given)), None)
+    moved_to: str | None
+    next_page: str | None
 
 
 def read_feed(data: bytes, address: str = "") -> Feed:
     """`address` is where the feed came from, for addresses within it that are relative."""
-    root, warnings = _parse(data)
-    if root is None or (element := root.find("{*}channel")) is None:
-        raise BadInputError(NOT_RSS)
-    channel = _Tags(element, address)
-    if len(channel.all["item"]) > MAX_FEED_ITEMS:
-        raise TooLargeError(f"This feed has more than the limit of {MAX_FEED_ITEMS:,} items.")
-    stated = channel.line("language")
-    language = _language(stated)
-    if stated and not language:
-        warnings.append("The feed's language is not a language code, so it will be detected.")
+    root, warnings = lenient_xml.parse(data)
+    if root is not None and name_of(root) == "opml":
+        raise FeedListError(IS_OPML)
+    is_atom = root is not None and name_of(root) == "atom:feed"
+    if root is None or (element := root if is_atom else root.find("{*}channel")) is None:
+        raise NotAFeedError(NOT_RSS)
+    channel = Tags(element.iterchildren(etree.Element), address)
+    # Hand-made feeds put items after the channel's end, or leave a tag open around them.
+    listed = [tag for tag in root.iter(etree.Element) if name_of(tag) in _ITEMS]
+    check_size(len(listed))
+    stated = channel.line("language", "dc:language") or element.xpath("string(@xml:lang)")
+    language = _language(str(stated))
 
-    read = [_item(_Tags(tag, address), language) for tag in channel.all["item"]]
+    read = [
+        _item(Tags(_within(tag), absolute(address, tag.base) or address), language)
+        for tag in listed
+    ]
     playable = [item for item in read if item]
-    items = {item.guid: item for item in reversed(playable)}  # The first of a GUID stands.
-    if silent := len(read) - len(playable):
-        warnings.append(f"Items left out because they have no audio: {silent}.")
-    if repeats := len(playable) - len(items):
-        warnings.append(f"Items left out because they repeat another's GUID: {repeats}.")
-    if any(link.get("rel") == "next" for link in channel.all["atom:link"]):
-        warnings.append("The feed goes on over further pages, which are not read.")
-    # Undated items keep the feed's order.
-    ordered = sorted(items.values(), key=lambda item: item.published_at or 0)
+    items = distinct(playable)
+    undated = sum(item.published_at is None for item in items)
+    counts = {
+        "Items left out because they have no audio": len(read) - len(playable),
+        "Items left out because they repeat another": len(playable) - len(items),
+        "Episodes placed as they are listed, because they have no clear date": undated,
+    }
+    warnings += [f"{what}: {count}." for what, count in counts.items() if count]
+    if not listed:
+        warnings.append("The feed lists no episodes.")
     return Feed(
-        title=channel.line("title", "itunes:title"),
+        title=channel.title(),
         language=language,
         artwork_url=channel.artwork(),
-        link=channel.address(channel.text("link")),
-        author=channel.line("itunes:author") or None,
+        link=channel.address(channel.text("link")) or channel.link("alternate"),
+        author=channel.line("itunes:author") or _atom_author(channel),
         explicit=channel.text("itunes:explicit").lower() in ("true", "yes", "explicit"),
         categories=tuple(dict.fromkeys(filter(None, _categories(channel)))),
-        items=tuple(reversed(ordered)),
+        items=in_order(items),
         warnings=tuple(warnings),
+        moved_to=channel.address(channel.text("itunes:new-feed-url")),
+        next_page=channel.link("next", "prev-archive"),
     )
 
 
-def _parse(data: bytes) -> tuple[etree._Element | None, list[str]]:
-    strict = etree.XMLParser(resolve_entities=False)
-    try:
-        return etree.fromstring(data.lstrip(b" \t\r\n"), strict), []
-    except etree.XMLSyntaxError as error:
-        warning = f"The feed is not well-formed XML near line {error.lineno}, and was mended."
-    # Left to itself, libxml2 recovers by dropping text, such as the "&" in every later address.
-    text = xml_safe(_CDATA_OR_AMPERSAND.sub(_escaped, _decoded(data)))
-    lenient = etree.XMLParser(resolve_entities=False, recover=True, encoding="utf-8")
-    with suppress(etree.XMLSyntaxError):
-        return etree.fromstring(text[max(text.find("<rss"), 0) :].encode(), lenient), [warning]
-    return None, []
+def check_size(items: int) -> None:
+    if items > MAX_FEED_ITEMS:
+        raise TooLargeError(f"This feed has more than the limit of {MAX_FEED_ITEMS:,} items.")
 
 
-def _decoded(data: bytes) -> str:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    if declared := _DECLARED_ENCODING.search(data[:1024]):
-        with suppress(LookupError, ValueError):
-            if not declared[1].lower().startswith(b"utf"):
-                return data.decode(declared[1].decode())
-    # Bytes that are not UTF-8 were most likely pasted in from Windows.
-    text = data.decode("utf-8", "surrogateescape")
-    return re.sub(
-        "[\udc80-\udcff]+",
-        lambda run: run[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace"),
-        text,
-    )
+def distinct(items: Sequence[Item]) -> list[Item]:
+    """Items that share a GUID are one episode only if their audio, or title and date, agree."""
+    seen: set[tuple[object, ...]] = set()
+    kept = []
+    for item in items:
+        marks = {(item.guid, item.url), (item.guid, item.title, item.published_at)}
+        if seen.isdisjoint(marks):
+            kept.append(item)
+            seen |= marks
+    return kept
 
 
-def _escaped(found: re.Match[str]) -> str:
-    if found[0].startswith("<!"):
-        return found[0]
-    name = found[1] or ""
-    is_entity = name in html.entities.html5 or (name.startswith("#") and len(name) < 12)
-    return html.escape(html.unescape(found[0]) if is_entity else found[0])
+def in_order(items: Sequence[Item]) -> tuple[Item, ...]:
+    return tuple(items[place] for place in newest_first([item.published_at for item in items]))
+
+
+def _within(item: etree._Element) -> Iterator[etree._Element]:
+    """The item's own tags, then those in a `media:group` or in a tag that was left open."""
+    level = [item]
+    while level:
+        inner = (child for parent in level for child in parent.iterchildren(etree.Element))
+        level = [child for child in inner if name_of(child) not in (*_ITEMS, "atom:source")]
+        yield from level
 
 
 def _language(code: str | None) -> str | None:
@@ -176,58 +143,62 @@ def _language(code: str | None) -> str | None:
     return None
 
 
-def _categories(channel: _Tags) -> Iterator[str]:
+def _atom_author(channel: Tags) -> str | None:
+    names = (name for author in channel.all["atom:author"] for name in author.iter("{*}name"))
+    return Tags(names, "").line("atom:name") or None
+
+
+def _categories(channel: Tags) -> Iterator[str]:
     tops = channel.all["itunes:category"]
     for tag in [*tops, *(child for top in tops for child in top.iterchildren(etree.Element))]:
-        yield tag.get("text", "").strip()
+        yield lenient_xml.xml_safe(lenient_xml.unescape(tag.get("text", ""))).strip()
 
 
-def _item(tags: _Tags, language: str | None) -> Item | None:
-    for enclosure in tags.all["enclosure"]:
-        url = tags.address(enclosure.get("url"))
-        if url and not enclosure.get("type", "").lower().startswith(_NOT_AUDIO):
-            length = enclosure.get("length", "").strip()
+def _enclosures(tags: Tags) -> Iterator[tuple[str | None, str]]:
+    """What may be the audio, the likeliest first: its address and its stated size."""
+    offered = [
+        (tag.get("url") or tag.get("href", ""), tag.get("type", "").lower(), tag.get("length", ""))
+        for tag in tags.all["enclosure"] + tags.links("enclosure")
+    ]
+    yield from ((url, size) for url, kind, size in offered if not kind.startswith(_NOT_AUDIO))
+    for tag in tags.all["media:content"]:
+        url, kind = tag.get("url", ""), tag.get("medium") or tag.get("type", "")
+        if kind.lower().startswith(("audio", "video")) or _AUDIO_FILE.search(url):
+            yield url, tag.get("fileSize", "")
+    # WordPress writes down the type of whatever answered first, which may be a redirect's page.
+    for url, kind, _ in offered:
+        if kind.startswith("text/") and not _OTHER_FILE.search(url):
+            yield url, ""
+
+
+def _item(tags: Tags, language: str | None) -> Item | None:
+    for given, length in _enclosures(tags):
+        if url := tags.address(given):
+            length = length.strip()
+            size = int(length) or None if length.isdecimal() and len(length) < 12 else None
+            lengths = (tag.get("duration", "") for tag in tags.all["media:content"])
+            dates = map(tags.text, ("pubdate", "atom:published", "dc:date", "atom:updated"))
             return Item(
-                guid=tags.text("guid") or url,
+                guid=tags.text("guid") or tags.text("atom:id") or url,
                 url=url,
-                title=tags.line("title", "itunes:title") or None,
-                description=_notes(tags),
-                published_at=_date(tags.text("pubdate")),
-                seconds=_seconds(tags.text("itunes:duration")),
-                size=int(length) or None if length.isdecimal() and len(length) < 12 else None,
+                title=tags.title() or None,
+                description=tags.notes() or None,
+                published_at=next(filter(None, map(read_date, dates)), None),
+                seconds=read_duration(tags.text("itunes:duration") or next(lengths, ""), size),
+                size=size,
                 artwork_url=tags.artwork(),
                 transcript_url=_transcript(tags, language),
             )
     return None
 
 
-def _notes(tags: _Tags) -> str | None:
-    given = next(filter(None, map(tags.text, ("description", "itunes:summary"))), "")
-    return xml_safe(visible_text(given))[:MAX_DESCRIPTION_CHARACTERS] or None
-
-
-def _date(text: str) -> float | None:
-    for parse in parsedate_to_datetime, datetime.fromisoformat:
-        with suppress(ValueError, OverflowError):
-            date = parse(text)
-            if 1970 < date.year < 3000:
-                return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
-    return None
-
-
-def _seconds(text: str) -> float | None:
-    if not _DURATION.fullmatch(text):
-        return None
-    return sum(float(part) * 60.0**n for n, part in enumerate(reversed(text.split(":")))) or None
-
-
-def _transcript(tags: _Tags, language: str | None) -> str | None:
+def _transcript(tags: Tags, language: str | None) -> str | None:
     """A translation has the right times and the wrong words, so it is passed over."""
     usable = (
-        tags.address(tag.get("url"))
+        tag.get("url")
         for kind in _TRANSCRIPT_TYPES
         for tag in tags.all["podcast:transcript"]
         if kind in tag.get("type", "").lower()
         and (not language or _language(tag.get("language")) in (None, language))
     )
-    return next(filter(None, usable), None)
+    return tags.address(*usable)

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 
 from pythonjsonlogger.json import JsonFormatter
 
+from coldopen.service.logins import without_login
+
 _episode: ContextVar[str | None] = ContextVar("episode", default=None)
 
 
@@ -28,11 +30,17 @@ def _name_episode(record: logging.LogRecord) -> bool:
     return True
 
 
+class _Formatter(JsonFormatter):
+    def format(self, record: logging.LogRecord) -> str:
+        """A library's error may quote a private feed's address."""
+        return without_login(super().format(record))
+
+
 def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.addFilter(_name_episode)
     handler.setFormatter(
-        JsonFormatter(
+        _Formatter(
             ["levelname", "name", "message"],
             rename_fields={"levelname": "level", "name": "logger"},
             timestamp="time",

@@ -21,6 +21,7 @@ from urllib3.util import Url, parse_url
 from coldopen.errors import BadInputError, DownloadError, RefusedDownloadError, TooLargeError
 from coldopen.limits import amount
 from coldopen.progress import Progress
+from coldopen.service.logins import with_login
 
 MAX_REDIRECTS = 15  # Enclosures often pass through five or more analytics prefixes.
 SILENCE_SECONDS = 30
@@ -84,12 +85,13 @@ class GuardedSession(requests.Session):
 
 
 def _follow(session: GuardedSession, address: str, headers: Mapping[str, str]) -> requests.Response:
+    first = address
     for _ in range(MAX_REDIRECTS + 1):
         response = session.get(address, stream=True, timeout=SILENCE_SECONDS, headers=headers)
         if not (target := session.get_redirect_target(response)):
             return response
         response.close()
-        address = urljoin(address, target)
+        address = with_login(urljoin(address, target), first)
     raise RefusedDownloadError(f"The address redirects more than {MAX_REDIRECTS} times.")
 
 

@@ -1,6 +1,5 @@
 """Brings a feed's items on record, each once."""
 
-import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -12,6 +11,7 @@ from coldopen.formats.rss_reader import Feed, Item
 from coldopen.service.db import shows
 from coldopen.service.db.database import Database, Now, upsert
 from coldopen.service.db.episodes import INSERT_JOB, new_job
+from coldopen.service.db.feed_keys import keyed
 from coldopen.service.db.rows import Episode, Priority, Show, Status, new_id, new_token
 from coldopen.service.db.searching import search_text
 from coldopen.service.db.tables import episodes, show_of, takedowns
@@ -24,12 +24,10 @@ FRESH_SECONDS = 14 * 86400
 
 @dataclass(frozen=True, slots=True)
 class FeedSnapshot:
+    url: str  # Where the feed is now.
     feed: Feed
     conditions: dict[str, str]
-
-
-def _key(item: Item) -> str:
-    return hashlib.sha256(item.guid.encode()).hexdigest()[:32]
+    problem: str | None = None  # Why a part of it was not read.
 
 
 def _known(transaction: sa.Connection, show_id: str | None) -> dict[str, Any]:
@@ -39,13 +37,17 @@ def _known(transaction: sa.Connection, show_id: str | None) -> dict[str, Any]:
     return {row.feed_key: row for row in rows}
 
 
-def _unknown(
+def _keyed(
     transaction: sa.Connection, origin: str, known: dict[str, Any], feed: Feed
-) -> list[Item]:
-    """`known` is read first, so an episode that is deleted meanwhile is in one or the other."""
+) -> tuple[dict[str, Item], dict[str, Item]]:
+    """All the items by their keys, and those that are new.
+
+    `known` is read first, so an episode that is deleted meanwhile is in one or the other.
+    """
     down = sa.select(takedowns.c.feed_key).where(takedowns.c.origin == origin)
     seen = known.keys() | set(transaction.execute(down).scalars())
-    return [item for item in feed.items if _key(item) not in seen]
+    listed = keyed(feed.items, known, seen)
+    return listed, {key: item for key, item in listed.items() if key not in seen}
 
 
 def unknown(database: Database, client: str, url: str, feed: Feed) -> list[Item]:
@@ -53,7 +55,8 @@ def unknown(database: Database, client: str, url: str, feed: Feed) -> list[Item]
     show = shows.find_by_url(database, client, url)
     origin = show.origin if show else shows.address_of(client, url)
     with database.begin() as transaction:
-        return _unknown(transaction, origin, _known(transaction, show.id if show else None), feed)
+        known = _known(transaction, show.id if show else None)
+        return [*_keyed(transaction, origin, known, feed)[1].values()]
 
 
 def _facts(reading: FeedSnapshot) -> dict[str, Any]:
@@ -70,27 +73,30 @@ def _facts(reading: FeedSnapshot) -> dict[str, Any]:
         "explicit": feed.explicit,
         "conditions": reading.conditions,
         "polled_at": Now(),
-        "poll_error": None,
+        "poll_error": reading.problem,
     }
 
 
 def follow(
     database: Database,
     client: str,
-    url: str,
+    given: str,
     reading: FeedSnapshot,
     choices: dict[str, Any],
     newest: int | None,
     first_poll_in: float,
 ) -> tuple[Show, int] | None:
-    """A new show, with all its items as back-fill, and their number. None if it is not new."""
-    address = shows.address_of(client, url)
+    """A new show, with all its items as back-fill, and their number. None if it is not new.
+
+    `given` is the address that led to the feed, under which it may have been followed before.
+    """
+    address = shows.address_of(client, reading.url)
     values = {
         "id": new_id(),
         "client": client,
         "created_at": time.time(),
         "token": new_token(),
-        "feed_url": url,
+        "feed_url": reading.url,
         "address": address,
         "origin": address,
         "poll_due_at": Now() + first_poll_in,
@@ -101,7 +107,8 @@ def follow(
         if row is None:
             return None
         show = show_of(row)
-        items = _unknown(transaction, show.origin, {}, reading.feed)
+        shows.carry_takedowns(transaction, shows.address_of(client, given), address)
+        _, items = _keyed(transaction, show.origin, {}, reading.feed)
         _add(transaction, show, items, fresh=(), newest=newest)
         return show, len(items)
 
@@ -112,25 +119,23 @@ def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show,
         earlier_title = shows.write(transaction, show.id).title
         show = shows.write(transaction, show.id, **_facts(reading))
         known = _known(transaction, show.id)
-        items = _unknown(transaction, show.origin, known, reading.feed)
+        listed, items = _keyed(transaction, show.origin, known, reading.feed)
         latest = max((row.published_at or 0 for row in known.values()), default=0)
         since = min(latest, time.time() - FRESH_SECONDS)
-        fresh = [item for item in items if (item.published_at or since) >= since]
+        fresh = [key for key, item in items.items() if (item.published_at or since) >= since]
         _add(transaction, show, items, fresh[:FRESH_AT_ONCE], newest=None)
-        if changes := [*_changes(show, known, reading.feed, show.title != earlier_title)]:
+        if changes := [*_changes(show, known, listed, show.title != earlier_title)]:
             change = episodes.update().where(episodes.c.id == sa.bindparam("which"))
             transaction.execute(change, changes)
         return show, len(items)
 
 
 def _changes(
-    show: Show, known: dict[str, Any], feed: Feed, renamed: bool
+    show: Show, known: dict[str, Any], listed: dict[str, Item], renamed: bool
 ) -> Iterator[dict[str, Any]]:
-    listed = {_key(item): item for item in feed.items}
     for key, row in known.items():
-        item = listed.get(
-            key, row
-        )  # One that has left the feed is still found by the show's title.
+        # One that has left the feed is still found by the show's title.
+        item = listed.get(key, row)
         url = row.url if row.digest else item.url
         if renamed or (item.title, item.description, url) != (row.title, row.description, row.url):
             names = _names(show, item.title)
@@ -144,8 +149,8 @@ def _names(show: Show, title: str | None) -> dict[str, Any]:
 def _add(
     transaction: sa.Connection,
     show: Show,
-    items: Sequence[Item],
-    fresh: Sequence[Item],
+    items: dict[str, Item],
+    fresh: Sequence[str],
     newest: int | None,
 ) -> None:
     if not items:
@@ -163,19 +168,18 @@ def _add(
             webhook_url=show.webhook_url,
             show_id=show.id,
             guid=item.guid,
-            feed_key=_key(item),
+            feed_key=key,
             published_at=item.published_at,
             artwork_url=item.artwork_url or show.artwork_url,
             transcript_url=item.transcript_url,
             duration=item.seconds,
             **_names(show, item.title),
         )
-        for id, item in zip(ids, items, strict=True)
+        for id, (key, item) in zip(ids, items.items(), strict=True)
     ]
-    urgent = {item.guid for item in fresh}
     rows = []
     for place, (id, episode) in enumerate(zip(job_ids, added, strict=True)):
-        priority = Priority.NORMAL if episode.guid in urgent else Priority.BACKLOG
+        priority = Priority.NORMAL if episode.feed_key in fresh else Priority.BACKLOG
         left_out = newest is not None and place >= newest
         state = {"status": Status.CANCELLED if left_out else Status.QUEUED, "held": left_out}
         job = new_job(episode, show.options(episode), priority, main=True)

@@ -148,7 +148,10 @@ def resume(database: Database, show: Show) -> Show:
 def widen(database: Database, show: Show, newest: int) -> None:
     """Takes up those of the newest episodes that a back-fill has left out."""
     own = sa.select(episodes.c.id).where(episodes.c.show_id == show.id)
-    latest = own.order_by(episodes.c.published_at.desc().nulls_last(), episodes.c.id.desc())
+    # Ids follow the feed's order, so an undated episode counts as the newest one below it.
+    date = episodes.c.published_at
+    placed = sa.func.coalesce(date, sa.func.max(date).over(order_by=episodes.c.id))
+    latest = own.order_by(placed.desc().nulls_last(), episodes.c.id.desc())
     with database.begin() as transaction:
         show = write(transaction, show.id)
         queue.resume_backlog(
@@ -183,15 +186,17 @@ def remake(database: Database, show: Show) -> int:
         return resumed + len(rows)
 
 
+def carry_takedowns(transaction: sa.Connection, origin: str, address: str) -> None:
+    down = sa.select(sa.literal(address), takedowns.c.feed_key).where(takedowns.c.origin == origin)
+    carry = upsert(transaction, takedowns).from_select(takedowns.c.keys(), down)
+    transaction.execute(carry.on_conflict_do_nothing())
+
+
 def delete(database: Database, show: Show) -> None:
     with database.begin() as transaction:
         show = write(transaction, show.id)
         # If the feed has moved, it will be followed again under its present address.
-        down = sa.select(sa.literal(show.address), takedowns.c.feed_key)
-        carry = upsert(transaction, takedowns).from_select(
-            takedowns.c.keys(), down.where(takedowns.c.origin == show.origin)
-        )
-        transaction.execute(carry.on_conflict_do_nothing())
+        carry_takedowns(transaction, show.origin, show.address)
         removal = jobs.delete().where(jobs_of(show)).returning(jobs.c.episode_id, jobs.c.attempt)
         started = {episode_id for episode_id, attempt in transaction.execute(removal) if attempt}
         transaction.execute(episodes.delete().where(episodes.c.show_id == show.id))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from statistics import median
 
 from coldopen.formats.rss_reader import Item
-from coldopen.service.db import imports, shows, stats
+from coldopen.service.db import imports, stats
 from coldopen.service.db.database import Database
-from coldopen.service.feeds import polling
+from coldopen.service.feeds.fetching import Fetcher, spellings
+from coldopen.service.feeds.polling import followed_at
 from coldopen.settings import Settings
 
 # What is assumed where nothing better is known.
@@ -52,9 +53,11 @@ def _pace(database: Database, settings: Settings) -> tuple[float, str]:
 def forecast(
     database: Database, settings: Settings, client: str, url: str, newest: int | None = None
 ) -> Forecast:
-    feed = polling.read(url, settings).feed
-    show = shows.find_by_url(database, client, url)
-    new = imports.unknown(database, client, url, feed)[: None if show else newest]
+    found = Fetcher(settings.allow_hosts).discover(url)
+    feed, show = found.feed, followed_at(database, client, found.url, spellings(url)[0])
+    new = imports.unknown(database, client, show.feed_url if show else found.url, feed)[
+        : None if show else newest
+    ]
     usual = median([*filter(None, map(_length, feed.items))] or [EPISODE_SECONDS])
     whole, coming = (sum(_length(item) or usual for item in items) for items in (feed.items, new))
     warnings = list(feed.warnings)

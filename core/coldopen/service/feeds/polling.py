@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from coldopen.errors import BadInputError, ConflictError, DownloadError, UnavailableError
-from coldopen.formats.rss_reader import read_feed
-from coldopen.limits import MAX_FEED_BYTES
+from coldopen.formats.rss_reader import Feed
 from coldopen.service import safe_http
 from coldopen.service.db import imports, shows
 from coldopen.service.db.database import Database, Now
-from coldopen.service.db.imports import FeedSnapshot
 from coldopen.service.db.rows import Show
+from coldopen.service.feeds.fetching import Fetcher, spellings
 from coldopen.service.feeds.show_options import ShowOptions
 from coldopen.settings import Settings
 from coldopen.text.languages import normalise
@@ -33,21 +32,16 @@ def checked(choices: ShowOptions, settings: Settings, every: bool = False) -> di
     return values
 
 
-def _reading(document: safe_http.Fetched) -> FeedSnapshot:
-    return FeedSnapshot(read_feed(document.data or b"", document.address), document.conditions)
-
-
-def read(url: str, settings: Settings) -> FeedSnapshot:
-    safe_http.check_address(url, settings.allow_hosts)
-    return _reading(safe_http.read(url, settings.allow_hosts, MAX_FEED_BYTES))
-
-
 @dataclass(frozen=True, slots=True)
 class Followed:
     show: Show
     is_new: bool
     added: int
     warnings: tuple[str, ...]
+
+
+def followed_at(database: Database, client: str, *urls: str) -> Show | None:
+    return next(filter(None, (shows.find_by_url(database, client, url) for url in urls)), None)
 
 
 def follow(
@@ -61,14 +55,19 @@ def follow(
 ) -> Followed:
     """A show that is followed already takes the choices that were given, and keeps the rest."""
     every = checked(choices, settings, every=True) | {"paused": paused}
-    reading = read(url, settings)
-    warnings = reading.feed.warnings
-    if new := imports.follow(database, client, url, reading, every, newest, settings.poll_seconds):
+    reading = Fetcher(settings.allow_hosts).discover(url)
+    warnings, url, interval = reading.feed.warnings, spellings(url)[0], settings.poll_seconds
+    show = followed_at(database, client, reading.url, url)
+    if not show and (
+        new := imports.follow(database, client, url, reading, every, newest, interval)
+    ):
         log.info("Show added", extra={"show": new[0].id, "episodes": new[1]})
         return Followed(new[0], True, new[1], warnings)
-    if not (show := shows.find_by_url(database, client, url)):
+    if not (show := show or followed_at(database, client, reading.url)):
         raise ConflictError("The show has just been deleted.")
     given = checked(choices, settings) | ({"paused": True} if paused else {})
+    if show.address != shows.address_of(client, reading.url):
+        given["feed_url"] = reading.url
     show, added = imports.update(database, shows.change(database, show, **given), reading)
     if newest:
         shows.widen(database, show, newest)
@@ -77,11 +76,22 @@ def follow(
 
 def poll(database: Database, settings: Settings, show: Show) -> Show:
     """A feed that cannot be read changes nothing but the show's `poll_error`."""
+
+    def is_known(page: Feed) -> bool:
+        """After a failure, any page may have been missed."""
+        new = imports.unknown(database, show.client, show.feed_url, page)
+        return len(new) < len(page.items) and not show.poll_error
+
     problem = None
     try:
-        found = safe_http.read(show.feed_url, settings.allow_hosts, MAX_FEED_BYTES, show.conditions)
-        if found.data is not None:
-            show, added = imports.update(database, show, _reading(found))
+        if found := Fetcher(settings.allow_hosts).refresh(show.feed_url, show.conditions, is_known):
+            if found.url != show.feed_url:
+                if followed_at(database, show.client, found.url):
+                    raise BadInputError(
+                        "The feed has moved to one that you follow as another show."
+                    )
+                show = shows.change(database, show, feed_url=found.url)
+            show, added = imports.update(database, show, found)
             log.info("Feed read", extra={"show": show.id, "episodes": added})
             return show
     except (BadInputError, DownloadError) as error:

@@ -9,9 +9,10 @@ from typing import Any
 
 from lxml import etree
 
-from coldopen.formats.rss_reader import xml_safe
+from coldopen.formats.lenient_xml import xml_safe
 from coldopen.service.db.published import Published
 from coldopen.service.db.rows import Show
+from coldopen.service.logins import without_login
 
 MEDIA_TYPE = "application/rss+xml"
 NAMESPACES = {
@@ -85,7 +86,7 @@ def preview_feed(show: Show, address: str, base: str, trailers: Iterable[Publish
     root, channel = _channel(f"{show.title}: trailers")
     # Apps read a description as HTML, so its text is escaped once more.
     _add(channel, "description", escape(f"A short trailer for each episode of {show.title}."))
-    _add(channel, "link", show.link or address)
+    _add(channel, "link", without_login(show.link or address))
     _add(channel, "atom:link", href=address, rel="self", type=MEDIA_TYPE)
     _add(channel, "itunes:explicit", str(show.explicit).lower())
     if language := show.language or show.feed_language:
@@ -93,7 +94,7 @@ def preview_feed(show: Show, address: str, base: str, trailers: Iterable[Publish
     if show.author:
         _add(channel, "itunes:author", show.author)
     if show.artwork_url:
-        _add(channel, "itunes:image", href=show.artwork_url)
+        _add(channel, "itunes:image", href=without_login(show.artwork_url))
     if show.category:
         _add(channel, "itunes:category", text=show.category)
     for trailer in trailers:
@@ -107,7 +108,7 @@ def preview_feed(show: Show, address: str, base: str, trailers: Iterable[Publish
         _add(item, "itunes:duration", str(round(result["duration"])))
         _add(item, "podcast:transcript", url=f"{stem}.vtt", type="text/vtt", rel="captions")
         if episode.artwork_url not in (None, show.artwork_url):
-            _add(item, "itunes:image", href=str(episode.artwork_url))
+            _add(item, "itunes:image", href=without_login(str(episode.artwork_url)))
     return _document(root)
 
 
@@ -116,7 +117,7 @@ def soundbite_feed(show: Show, trailers: Iterable[Published]) -> bytes:
     root, channel = _channel(show.title)
     for trailer in trailers:
         item = _add(channel, "item")
-        _add(item, "guid", trailer.episode.guid, isPermaLink="false")
+        _add(item, "guid", without_login(trailer.episode.guid or ""), isPermaLink="false")
         for soundbite in soundbites(trailer.result["clips"]):
             _add(item, "podcast:soundbite", soundbite.title, **soundbite.attributes)
     return _document(root)

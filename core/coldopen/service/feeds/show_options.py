@@ -16,6 +16,10 @@ Address = Annotated[
     str,
     Field(max_length=MAX_ADDRESS_CHARACTERS, pattern=r"^[hH][tT][tT][pP][sS]?://[^\x00-\x1f]+$"),
 ]
+# As pasted: `fetching.spellings` makes an `Address` of it.
+PastedAddress = Annotated[
+    str, Field(max_length=MAX_ADDRESS_CHARACTERS, pattern=r"^\s*[^\x00-\x1f]+\s*$")
+]
 Phrase = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 
 

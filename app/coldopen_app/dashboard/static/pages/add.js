@@ -153,6 +153,7 @@ function feedForm() {
   }
 
   const address = addressInput("feed_url", "https://example.com/feed.xml");
+  address.type = "text"; // The server also takes an address with no scheme.
   address.addEventListener("input", () => fill(result));
   const element = form(
     check,
@@ -161,7 +162,7 @@ function feedForm() {
       address,
       "You will see its size before anything is queued. New episodes are picked up from then on.",
     ),
-    trailerFields({}, "The feed’s"),
+    trailerFields(),
     h(".actions", h("button.button.primary", "Check the feed")),
     result,
   );

@@ -45,7 +45,7 @@ function settings(show, save, remake) {
     h(
       "fieldset.stack",
       { disabled: !mayWrite() },
-      trailerFields(show, "The feed’s"),
+      trailerFields(show),
       field(
         "Blocked phrases",
         h("textarea", { name: "blocked", rows: 3 }, show.blocked_phrases.join("\n")),

@@ -132,10 +132,7 @@ export function tabs(label, choices, chosen, choose) {
 }
 
 /** The options that episodes and shows share, and their values from a form's fields. */
-export const trailerFields = (
-  { style = "trailer", seconds = 60, language } = {},
-  unset = "Detect",
-) =>
+export const trailerFields = ({ style = "trailer", seconds = 60, language } = {}) =>
   h(
     ".fields",
     field("Style", select({ name: "style" }, STYLES, style)),
@@ -153,7 +150,7 @@ export const trailerFields = (
     ),
     field(
       "Language",
-      h("input", { name: "language", placeholder: unset, autocapitalize: "none", value: language }),
+      h("input", { name: "language", placeholder: "Detect", autocapitalize: "none", value: language }),
     ),
   );
 
