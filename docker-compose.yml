@@ -10,7 +10,8 @@ x-coldopen: &coldopen
   env_file: [{path: .env, required: false}]
   environment:
     COLDOPEN_REDIS_URL: redis://redis:6379/0
-    COLDOPEN_DATABASE_URL: postgresql://coldopen:${POSTGRES_PASSWORD:-coldopen}@postgres/coldopen
+    COLDOPEN_DATABASE_URL: postgresql://coldopen@postgres/coldopen
+    PGPASSWORD: ${POSTGRES_PASSWORD:-coldopen} # Outside the address, it may hold any character.
   volumes: [data:/data, cache:/cache]
   depends_on:
     postgres: {condition: service_healthy}

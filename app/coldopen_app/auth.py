@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -18,6 +19,7 @@ from coldopen_app.problems import HttpProblem, documented, not_found
 MAX_JSON_BYTES = 64 * 1024
 READING = ("GET", "HEAD")
 DASHBOARD_HEADER = "Coldopen-Dashboard"
+CLIENT_HEADER = "Coldopen-Client"  # Whose page it is, percent-encoded.
 
 _bearer = HTTPBearer(auto_error=False, description="An API key.")
 
@@ -85,6 +87,13 @@ async def authenticate(request: Request) -> Key:
     raise unauthorized()
 
 
+def _refuse_other_clients(request: Request, key: Key) -> None:
+    """A browser's tabs share one cookie, so an older page would act in the newest one's account."""
+    if unquote(request.headers.get(CLIENT_HEADER, "")) not in ("", key.client):
+        detail = "This browser has since signed in as another client. Reload, or sign in again."
+        raise HttpProblem(401, "other_client", detail, {"WWW-Authenticate": "Bearer"})
+
+
 def _with_small_body(request: Request) -> Request:
     received = 0
 
@@ -107,6 +116,7 @@ class _KeyedRoute(APIRoute):
 
         async def checked(request: Request) -> Response:
             request.state.key = await authenticate(request)
+            _refuse_other_clients(request, request.state.key)
             require(request, Scope.READ if request.method in READING else Scope.WRITE)
             return await handler(_with_small_body(request) if self.body_field else request)
 

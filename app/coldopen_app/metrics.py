@@ -4,14 +4,14 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, SummaryMetricFamily
 
-from coldopen.errors import UnavailableError
+from coldopen.progress import Stage
 from coldopen.service.db import stats
-from coldopen.service.db.rows import Priority
+from coldopen.service.db.rows import FAILURE_CAUSES, Priority
 from coldopen_app.context import Service
 
 
@@ -39,6 +39,7 @@ class Metrics:
         # A series that is absent cannot trip an alert, so these are always there.
         idle = dict.fromkeys(Priority, 0.0)
         ended = dict.fromkeys(("done", "failed", "cancelled"), 0.0) | counters["ended"]
+        failures = dict.fromkeys(FAILURE_CAUSES, 0.0) | counters["failures"]
         workers = {"cpu": 0, "cuda": 0} | Counter(worker.device for worker in now.workers)
 
         yield _family(gauge, "jobs_waiting", "Jobs in the queue.", "priority", idle | now.waiting)
@@ -51,21 +52,21 @@ class Metrics:
         )
         yield gauge("coldopen_jobs_running", "Jobs that workers hold.", now.running)
         yield _family(gauge, "workers", "Workers that are alive.", "device", workers)
+        lost = len(now.lost_workers)
+        yield gauge("coldopen_workers_lost", "Workers that went silent in the last day.", lost)
         yield _family(counter, "jobs", "Jobs that ended.", "status", ended)
-        yield _family(counter, "failures", "Jobs that failed.", "cause", counters["failures"])
+        yield _family(counter, "failures", "Jobs that failed.", "cause", failures)
         hours = sum(counters["audio_seconds"].values()) / 3600
         yield counter("coldopen_audio_hours", "Audio of the episodes that are done.", hours)
         stages = SummaryMetricFamily("coldopen_stage_seconds", "Time by stage.", labels=["stage"])
-        for stage, seconds in counters["stage_seconds"].items():
-            stages.add_metric([stage], int(counters["stage_runs"][stage]), seconds)
+        for stage in get_args(Stage):
+            runs, seconds = (
+                counters[name].get(stage, 0) for name in ("stage_runs", "stage_seconds")
+            )
+            stages.add_metric([stage], int(runs), seconds)
         yield stages
         yield gauge("coldopen_webhooks_pending", "Webhooks yet to succeed.", now.pending_webhooks)
         free = shutil.disk_usage(settings.data_dir).free
         yield gauge("coldopen_disk_free_bytes", "Room in this API's data folder.", free)
-        if self.service.dispatch:
-            try:
-                self.service.dispatch.check()
-                reachable = 1
-            except UnavailableError:
-                reachable = 0
-            yield gauge("coldopen_redis_up", "Whether Redis answers.", reachable)
+        if dispatch := self.service.dispatch:
+            yield gauge("coldopen_redis_up", "Whether Redis answers.", dispatch.is_up())

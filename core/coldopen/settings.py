@@ -23,6 +23,12 @@ class Settings(BaseSettings):
         description="Prepared models, and the command line's transcripts; safe to delete. "
         "Default: the user's cache folder.",
     )
+    cache_bytes: int = Field(
+        default=2 * 1000**3,
+        ge=0,
+        description="The most that the command line keeps of episodes' transcripts and analyses. "
+        "Those that were used longest ago go first, but none of the last hour.",
+    )
 
     # Speech recognition
     model: str | None = Field(

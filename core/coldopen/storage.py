@@ -69,6 +69,7 @@ class Files:
             raise ColdopenError("COLDOPEN_STORAGE_URL must look like s3://bucket/prefix.")
         store = S3Store.from_url(
             url,
+            disable_bulk_delete=True,  # Some stores lack that request, which even one key takes.
             # The default limit of 30 s covers a whole transfer, which a long episode exceeds.
             # Plain HTTP is used only where the operator's endpoint says http://.
             client_options={"timeout": "1h", "read_timeout": "60s", "allow_http": True},

@@ -1,5 +1,8 @@
+import time
+
 from playwright.sync_api import expect
 
+from coldopen.service.db import tables
 from dashboard.browsing import MARKUP, button, heard, overflow, region, visit
 from service import feeds
 
@@ -71,6 +74,15 @@ def test_an_operator_sees_the_queue_workers_and_charts(page, site, finished):
     for name in ("Throughput", "Time by stage"):
         expect(region(page, name).locator(".chart-bar i").last).to_be_visible()
 
+    expect(page.get_by_text("Live")).to_be_visible()
+
+    with site.database.begin() as transaction:
+        killed = {"name": "gpu-2:7", "device": "cuda", "seen_at": time.time() - 600}
+        transaction.execute(tables.workers.insert().values(killed))
+    expect(region(page, "Workers")).to_contain_text("gpu-2:7Lost")
+    expect(page.get_by_text("1 worker lost")).to_be_visible()
+    expect(page.get_by_text("Live")).to_be_hidden()
+
     page.context.set_offline(True)
     button(page, "Week").click()
     expect(page.get_by_role("alert")).to_contain_text("The server cannot be reached.")
@@ -97,10 +109,12 @@ def test_a_feed_is_sized_imported_steered_and_deleted(page, site, client, host, 
             expect(backfill).to_contain_text(state)
 
         page.get_by_label("Blocked phrases").fill("promo code\n\n <b> ")
+        [show] = client.get("/v1/shows").json()["shows"]
+        client.request("PATCH", f"/v1/shows/{show['id']}", json={"opted_out": True})  # Elsewhere.
         button(page, "Save settings").click()
         expect(page.get_by_text("Settings saved.")).to_be_visible()
         [show] = client.get("/v1/shows").json()["shows"]
-        assert show["blocked_phrases"] == ["promo code", "<b>"]
+        assert show["blocked_phrases"] == ["promo code", "<b>"] and show["opted_out"]
         expect(page.get_by_label("Preview feed")).to_have_value(show["preview_feed"])
         page.set_viewport_size({"width": 340, "height": 700})
         assert overflow(page) == 0

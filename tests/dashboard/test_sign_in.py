@@ -99,3 +99,32 @@ def test_only_the_dashboards_own_files_are_served(site):
     again = requests.get(script.url, headers={"If-None-Match": script.headers["ETag"]})
     assert (script.status_code, again.status_code) == (200, 304)
     assert requests.get(f"{site.base}/static/..%2Froutes.py").status_code == 404
+
+
+def choose(page, *names):
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "audio/mpeg", "buffer": b"audio"} for name in names]
+    )
+
+
+def test_files_that_wait_to_upload_end_with_the_sign_in(page, site, client):
+    other, held = site.client(), []
+    visit(page, client, "add")
+    page.route("**/v1/episodes", lambda route: held.append(route))
+    with page.expect_request("**/v1/episodes"):
+        choose(page, "first.mp3", "second.mp3")
+    button(page, "Sign out").click()
+    expect(page.get_by_text("second.mp3: Not added")).to_be_visible()
+    page.get_by_label("API key").fill(other.key)
+    page.keyboard.press("Enter")
+    expect(button(page, "Sign out")).to_be_visible()
+    assert len(held) == 1 and other.get("/v1/episodes").json()["episodes"] == []
+
+
+def test_an_older_tab_does_not_upload_to_another_clients_account(page, site, client):
+    other = site.client(name="Zoë & co")
+    visit(page, client, "add")
+    visit(page.context.new_page(), other)
+    choose(page, "first.mp3")
+    expect(page.get_by_text("signed in as another client")).to_be_visible()
+    assert other.get("/v1/episodes").json()["episodes"] == []

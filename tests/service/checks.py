@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -45,6 +46,18 @@ def at_once(function, values):
 
     with ThreadPoolExecutor(len(values)) as pool:
         return list(pool.map(call, values))
+
+
+def dripping(opening=b"HTTP/1.1 200 OK\r\nSlow: "):
+    """A host's answer that goes on, a byte at a time, until its caller hangs up."""
+
+    def answer(handler):
+        handler.wfile.write(opening)
+        while True:
+            handler.wfile.write(b"x")
+            time.sleep(0.02)
+
+    return answer
 
 
 def status_of(connection):

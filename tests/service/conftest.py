@@ -124,8 +124,10 @@ def new_host():
     """Makes loopback servers that play a podcast's host or a webhook's receiver."""
     with ExitStack() as running:
 
-        def start():
+        def start(tls=None):
             server = running.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), _Handler))
+            if tls:
+                server.socket = tls.wrap_socket(server.socket, server_side=True)
             server.routes, server.calls = {}, []
             server.address = f"127.0.0.1:{server.server_port}"
             server.url = f"http://{server.address}"

@@ -1,6 +1,7 @@
 """Redis, PostgreSQL and an S3 server on loopback, which tests can stop and start."""
 
 import os
+import re
 import secrets
 import select
 import shutil
@@ -20,6 +21,7 @@ import psycopg
 import requests
 
 PATIENCE = 120
+BULK_DELETE = re.compile(rb"POST \S+\?delete")  # Which some stores lack, and so does the relay.
 INSTALLED = Path(__file__).parents[2] / ".venv-servers" / "bin"  # By scripts/test-servers.
 
 
@@ -141,7 +143,9 @@ class _Relay(socketserver.ThreadingTCPServer):
             while True:
                 for source in select.select([near, far], [], [])[0]:
                     if self.closed or not (data := source.recv(1 << 20)):
-                        return
+                        return None
+                    if BULK_DELETE.match(data):
+                        return near.sendall(b"HTTP/1.1 501 Not Implemented\r\n\r\n")
                     (far if source is near else near).sendall(data)
 
 

@@ -1,15 +1,27 @@
 """The record on its own, in both databases."""
 
+import sqlite3
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from coldopen.errors import UnavailableError
+from coldopen.errors import ColdopenError, UnavailableError
 from coldopen.options import Options
-from coldopen.service.db import episodes, pending_deletes, published, queue, tables, webhook_outbox
+from coldopen.service.db import (
+    episodes,
+    pending_deletes,
+    published,
+    queue,
+    stats,
+    tables,
+    webhook_outbox,
+)
+from coldopen.service.db.database import Database
 from coldopen.service.db.rows import Episode, Priority, new_id
+from coldopen.settings import Settings
 from coldopen.storage import Files
 from service.checks import at_once
 
@@ -142,5 +154,27 @@ def test_only_the_current_attempt_writes_and_each_ending_is_announced_once(datab
         after = current(database, job.episode_id)
         assert before.status != "done" or after == before
         endings += before.finished_at is None and after.finished_at is not None
-    assert len(webhook_outbox.take(database, 100, 60)) == endings
+    assert len([*iter(lambda: webhook_outbox.take(database, "c", 60), None)]) == endings
     episodes.delete(database, job.episode_id)
+
+
+def test_an_sqlite_that_is_too_old_is_refused_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    with pytest.raises(ColdopenError, match=r"SQLite 3\.34\.1.*needs 3\.35"):
+        Database(Settings(data_dir=tmp_path))
+
+
+def test_a_password_with_an_at_sign_is_explained_and_not_repeated(tmp_path):
+    url = "postgresql://coldopen:p@ssword@127.0.0.1/coldopen"
+    with pytest.raises(ColdopenError, match="%40") as refusal:
+        Database(Settings(data_dir=tmp_path, database_url=url))
+    assert "@ssword" not in str(refusal.value)
+
+
+def test_a_worker_that_goes_silent_is_lost_and_one_that_signs_off_is_not(database):
+    for name in "killed", "stopped":
+        stats.note_worker(database, name, "cpu")
+    stats.forget_worker(database, "stopped")
+    now = stats.snapshot(database, lease=-1)
+    assert (now.workers, [worker.name for worker in now.lost_workers]) == ([], ["killed"])

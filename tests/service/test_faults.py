@@ -245,6 +245,7 @@ def test_redis_emptied_stopped_and_restarted(site, client, host, quick):
     url = client.done(running)["trailer"]["url"]
     accepted_meanwhile = client.submit(quick)
     assert site.metrics()["redis_up"] == 0 and client.get("/readyz").ok
+    assert "Redis cannot be reached" in client.get("/v1/operations").json()["stoppages"][0]
     redis.start()
     client.done(waiting)
     client.done(accepted_meanwhile)

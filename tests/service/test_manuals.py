@@ -57,15 +57,22 @@ def test_backup_and_restore(site, client, quick, tmp_path):
     tools = f"{Path(program('pg_dump')).parent}{os.pathsep}" if site.servers else ""
     extra = {"BACKUP": str(backup), "PATH": tools + PATH}
 
-    finished = client.submit(quick)
+    finished, deleted = client.submit(quick), client.submit(quick)
     client.done(finished)
+    client.done(deleted)
     mp3 = client.get(f"{finished}/trailer.mp3").content
     with site.holding("render") as reached:
         running, waiting = client.submit(quick), client.submit(quick)
         reached()
-        run(["sh", "-ec", back_up], site.environment("serve") | extra)
+        database, _, files = back_up.partition("\ncp ")
+        run(["sh", "-ec", database], site.environment("serve") | extra)
+        late = client.submit(quick)
+        assert client.request("DELETE", deleted).ok
         if site.servers:
             site.files.copy_to(Files.in_folder(backup / "bucket"))
+        else:
+            run(["sh", "-ec", f"cp {files}"], site.environment("serve") | extra)
+        assert client.request("DELETE", late).ok
     client.done(waiting)
     site.kill(site.worker)  # The copy uses the same Redis.
 
@@ -79,6 +86,7 @@ def test_backup_and_restore(site, client, quick, tmp_path):
         copy.restore()
         restored = Client(copy.base, client.key)
         assert restored.get(f"{finished}/trailer.mp3").content == mp3
+        assert restored.get(deleted).status_code == 404 and copy.stored(late) == []
         restored.done(running)
         restored.done(waiting)
 
@@ -89,7 +97,12 @@ def test_the_compose_files_commands_and_health_checks(servers, quick, tmp_path):
     assert 'ENTRYPOINT ["coldopen"]' in (ROOT / "Dockerfile").read_text()
     with closing(Deployment(tmp_path, servers, API_KEY="")) as site:
         # As there, one data folder is shared in place of a bucket. Only addresses are changed.
-        assert set(api["environment"]) == {"COLDOPEN_REDIS_URL", "COLDOPEN_DATABASE_URL"}
+        assert set(api["environment"]) == {
+            "COLDOPEN_REDIS_URL",
+            "COLDOPEN_DATABASE_URL",
+            "PGPASSWORD",
+        }
+        assert "$" not in api["environment"]["COLDOPEN_DATABASE_URL"]
         shared = {"STORAGE_URL": "", "DATA_DIR": tmp_path / "data"}
         shared["REDIS_URL"] = servers.redis.url.replace("/0", "/1")
         environment = site.environment("serve", **shared) | {"PATH": PATH}

@@ -2,21 +2,29 @@
 
 import gzip
 import hashlib
-import time
+import io
+import re
+import ssl
+import subprocess
+from functools import partial
 
 import pytest
 import requests
+from requests_hardened.ip_filter_adapter import IPFilterAdapter
 
 from coldopen.errors import BadInputError, DownloadError, RefusedDownloadError, TooLargeError
 from coldopen.progress import silent
+from coldopen.service import safe_http
+from coldopen.service.deadline import Deadline
 from coldopen.service.safe_http import MAX_REDIRECTS, GuardedSession, check_address, download
+from service.checks import dripping
 
 
 @pytest.fixture
-def fetch(host, tmp_path):
+def fetch(host):
     def fetch(path, allow=host.address, seconds=60):
         url = path if "://" in path else host.url + path
-        return download(url, tmp_path / "file", allow, 10_000, seconds, silent)
+        return download(url, io.BytesIO(), allow, 10_000, Deadline(seconds), silent)
 
     return fetch
 
@@ -28,7 +36,7 @@ def test_a_private_address_is_never_connected_to(host, fetch, name):
         (RefusedDownloadError, DownloadError) if "[" in name else RefusedDownloadError
     ):
         fetch(url, allow="")
-    with GuardedSession("") as session, pytest.raises(requests.RequestException):
+    with GuardedSession("", Deadline(60)) as session, pytest.raises(requests.RequestException):
         session.post(url)
     assert host.calls == []
 
@@ -84,16 +92,52 @@ def test_bad_answers(host, fetch, status, body, headers, error):
         fetch("/")
 
 
-def test_a_trickle_meets_the_deadline(host, fetch):
-    def trickle(handler):
-        handler.reply(200, **{"Content-Length": 5000})
-        for _ in range(5000):
-            handler.wfile.write(b"x")
-            time.sleep(0.02)
+@pytest.fixture
+def secure(new_host, tmp_path, monkeypatch):
+    """A host behind TLS, whose certificate is trusted and names `localhost` alone."""
+    pem = tmp_path / "localhost.pem"
+    subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"]
+    command = ["openssl", "req", "-x509", *key, *subject, "-keyout", f"{pem}.key", "-out", pem]
+    subprocess.run(command, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem, f"{pem}.key")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(pem))
+    host = new_host(context)
+    host.url = f"https://localhost:{host.server_port}"
+    return host
 
-    host.routes["/"] = trickle
-    with pytest.raises(DownloadError, match="took more"):
-        fetch("/", seconds=0.2)
+
+@pytest.mark.parametrize("allow", ["localhost,127.0.0.1", ""], ids=["listed", "checked"])
+def test_tls_is_verified_by_name(secure, fetch, monkeypatch, allow):
+    # So that loopback takes a public host's path: resolved, checked, and connected to by number.
+    monkeypatch.setattr(safe_http, "IPFilterAdapter", partial(IPFilterAdapter, allow_loopback=True))
+    secure.routes["/"] = lambda handler: handler.reply(200, b"audio")
+    assert fetch(secure.url, allow) == hashlib.sha256(b"audio").hexdigest()
+    assert re.fullmatch(r"ColdopenBot/\d+\.\d+\S*", secure.calls[0].headers["User-Agent"])
+    with pytest.raises(DownloadError, match="certificate"):
+        fetch(secure.url.replace("localhost", "127.0.0.1"), allow)
+    monkeypatch.delenv("REQUESTS_CA_BUNDLE")
+    with pytest.raises(DownloadError, match="certificate"):
+        fetch(secure.url, allow)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        b"HTTP/1.1 200 ",
+        b"HTTP/1.1 200 OK\r\nSlow: ",
+        b"HTTP/1.1 200 OK\r\nContent-Length: 5000\r\n\r\n",
+        b"HTTP/1.1 200 OK\r\n\r\n",
+        b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1;",
+    ],
+    ids=["status", "headers", "body", "body of no stated length", "chunk's size"],
+)
+def test_a_trickle_meets_the_deadline(host, secure, fetch, opening):
+    for each in host, secure:
+        each.routes["/"] = dripping(opening)
+        with pytest.raises(DownloadError, match="took more"):
+            fetch(each.url, "localhost,127.0.0.1", seconds=0.1)
 
 
 def test_plainly_bad_addresses_are_refused_without_the_network(host):

@@ -36,6 +36,7 @@ class _Commands(click.Group):
         feed.feed,
         service.serve,
         service.worker,
+        service.reconcile,
         service.keys,
         scorer.train,
         scorer.evaluate,

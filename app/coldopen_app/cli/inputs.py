@@ -10,6 +10,7 @@ import click
 
 from coldopen import limits
 from coldopen.errors import BadInputError
+from coldopen_app.cli import episode_cache
 
 if TYPE_CHECKING:
     from coldopen.analysis import Analysis
@@ -113,4 +114,5 @@ def _cache(path: Path, settings: "Settings") -> "Files":
 
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return Files.in_folder(settings.cache_dir / "episodes").under(digest)
+    episode_cache.use(folder := settings.cache_dir / "episodes" / digest, settings.cache_bytes)
+    return Files.in_folder(folder.parent).under(digest)

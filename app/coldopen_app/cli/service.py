@@ -1,8 +1,10 @@
-"""`serve`, `worker` and `keys`."""
+"""`serve`, `worker`, `reconcile` and `keys`."""
 
+import json
 import signal
 import threading
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
@@ -93,6 +95,21 @@ def _database() -> "Database":
     from coldopen.settings import read_settings
 
     return Database(read_settings())
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Tell what differs, and change nothing.")
+def reconcile(dry_run: bool) -> None:
+    """After a restore, drop what only the database or only the files have, and print JSON."""
+    from coldopen.service.episode_files import open_files
+    from coldopen.service.reconcile import compare, mend
+    from coldopen.settings import read_settings
+
+    database, files = _database(), open_files(read_settings())
+    found = compare(database, files)
+    if not dry_run:
+        mend(database, files, found)
+    click.echo(json.dumps(asdict(found)))
 
 
 @click.group()

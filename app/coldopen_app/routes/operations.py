@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from coldopen.service.db import listing, shows
+from coldopen.service.db import listing, shows, stats
 from coldopen.service.db.keys import Scope
 from coldopen.service.db.stats import HISTORY_HOURS
 from coldopen.service.episode_files import leave_mark
@@ -55,13 +55,15 @@ def get_operations(
     service, key = service_of(request), require(request, Scope.READ)
     counts = listing.counts(service.database, key.client)
     busy = shows.back_filling(service.database, key.client, BACKFILLS_SHOWN)
+    now = stats.snapshot(service.database, service.settings.lease_seconds)
     return Operations.model_validate(
         {
             "episodes": counts.statuses,
             "needs_review": counts.needs_review,
             "failures": [{"cause": cause, "count": n} for cause, n in counts.failures.items()],
             "backfills": show_fields(request, busy),
-            "service": overview.service_fields(service, hours)
+            "stoppages": overview.stoppages(service, now),
+            "service": overview.service_fields(service, now, hours)
             if key.scope.covers(Scope.ADMIN)
             else None,
         }

@@ -26,8 +26,8 @@ router = APIRouter(tags=["Trailers"])
 
 PATH = "/t/{token}.{format}"
 CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "*"}
-# The content never changes, but a trailer that is taken down should leave caches within a day.
-CACHING = {"Cache-Control": "public, max-age=86400, immutable"}
+# The content never changes, but a trailer that is taken down should leave caches within an hour.
+CACHING = {"Cache-Control": "public, max-age=3600, immutable"}
 BRIEF_CACHING = {"Cache-Control": "public, max-age=60"}  # For what follows edits.
 PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, HEAD",

@@ -32,6 +32,7 @@ class Step(BaseModel):
 class ServiceState(BaseModel):
     queue: list[Line]
     workers: list[Worker]
+    lost_workers: list[Worker] = Field(description="They went silent within the last day.")
     step_seconds: int
     series: list[Step]
 
@@ -41,4 +42,5 @@ class Operations(BaseModel):
     needs_review: int
     failures: list[FailureCount]
     backfills: list[ShowView]
+    stoppages: list[str] = Field(description="Why nothing in the queue will start, if so.")
     service: ServiceState | None = Field(description="Null without the admin scope.")

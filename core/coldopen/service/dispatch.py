@@ -53,8 +53,8 @@ class Dispatch:
         except RedisError as error:
             raise UnavailableError(AWAY) from error
 
-    def check(self) -> None:
+    def is_up(self) -> bool:
         try:
-            self.redis.ping()
-        except RedisError as error:
-            raise UnavailableError(AWAY) from error
+            return bool(self.redis.ping())
+        except RedisError:
+            return False

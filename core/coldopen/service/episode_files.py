@@ -7,6 +7,7 @@ from coldopen.errors import UnavailableError
 from coldopen.settings import Settings
 from coldopen.storage import Files, reaching_storage
 
+EPISODES = "episodes"
 GIVEN_TRANSCRIPT = "given-transcript.json"
 ARTWORK = "artwork.jpg"
 SURVEY = "survey.json"
@@ -30,11 +31,11 @@ def leave_mark(files: Files) -> None:
 def require_mark(files: Files) -> None:
     """To a worker, a wrong bucket or an unmounted disk would look as if every file were gone."""
     if files.read(_MARK) is None:
-        raise UnavailableError("The worker's storage is away, or is not the one that the API uses.")
+        raise UnavailableError("The storage is away, or is not the one that the API uses.")
 
 
 def episode_folder(episode_id: str) -> str:
-    return f"episodes/{episode_id}"
+    return f"{EPISODES}/{episode_id}"
 
 
 def source_folder(episode_id: str) -> str:

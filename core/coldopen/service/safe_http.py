@@ -2,13 +2,13 @@
 
 import hashlib
 import ipaddress
-import time
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
-from pathlib import Path
-from typing import Any
+from importlib.metadata import version
+from typing import IO, Any
 from urllib.parse import urljoin
 
 import requests
@@ -21,12 +21,15 @@ from urllib3.util import Url, parse_url
 from coldopen.errors import BadInputError, DownloadError, RefusedDownloadError, TooLargeError
 from coldopen.limits import amount
 from coldopen.progress import Progress
+from coldopen.service.deadline import Deadline
 from coldopen.service.logins import with_login
 
 MAX_REDIRECTS = 15  # Enclosures often pass through five or more analytics prefixes.
 SILENCE_SECONDS = 30
 DOCUMENT_SECONDS = 60
 CHUNK_BYTES = 1024**2
+# Podcast hosts leave a download out of their listener counts if its agent says that it is a bot.
+USER_AGENT = f"ColdopenBot/{version('coldopen')}"
 PRIVATE = "That address is private; the operator can allow it with COLDOPEN_ALLOW_HOSTS."
 
 
@@ -61,15 +64,17 @@ def check_address(address: str, allow_hosts: str) -> None:
 class GuardedSession(requests.Session):
     """Connects only to the public address that it checked, and follows no redirect by itself."""
 
-    def __init__(self, allow_hosts: str) -> None:
+    def __init__(self, allow_hosts: str, deadline: Deadline) -> None:
         super().__init__()
         # A proxy would resolve names unchecked, and .netrc would lend the operator's passwords.
         self.trust_env = False
-        self.headers["User-Agent"] = "Coldopen"
+        self.headers["User-Agent"] = USER_AGENT
+        self.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
+        self.patience = min(SILENCE_SECONDS, deadline.seconds)
         self._allow_hosts = allow_hosts
-        self._unguarded = HTTPAdapter()
-        self.mount("http://", IPFilterAdapter(is_https_proto=False))
-        self.mount("https://", IPFilterAdapter(is_https_proto=True))
+        self._unguarded = deadline.cover(HTTPAdapter())
+        self.mount("http://", deadline.cover(IPFilterAdapter(is_https_proto=False)))
+        self.mount("https://", deadline.cover(IPFilterAdapter(is_https_proto=True)))
 
     def get_adapter(self, url: str) -> BaseAdapter:
         guarded = super().get_adapter(url)
@@ -87,7 +92,7 @@ class GuardedSession(requests.Session):
 def _follow(session: GuardedSession, address: str, headers: Mapping[str, str]) -> requests.Response:
     first = address
     for _ in range(MAX_REDIRECTS + 1):
-        response = session.get(address, stream=True, timeout=SILENCE_SECONDS, headers=headers)
+        response = session.get(address, stream=True, timeout=session.patience, headers=headers)
         if not (target := session.get_redirect_target(response)):
             return response
         response.close()
@@ -97,11 +102,28 @@ def _follow(session: GuardedSession, address: str, headers: Mapping[str, str]) -
 
 @contextmanager
 def _answer(
-    address: str, allow_hosts: str, headers: Mapping[str, str]
+    address: str, allow_hosts: str, headers: Mapping[str, str], deadline: Deadline
 ) -> Iterator[requests.Response]:
     try:
-        with GuardedSession(allow_hosts) as session, _follow(session, address, headers) as response:
+        with (
+            deadline,
+            _explained(),
+            GuardedSession(allow_hosts, deadline) as session,
+            _follow(session, address, headers) as response,
+        ):
             yield response
+    except (BadInputError, DownloadError):
+        if not deadline.passed:
+            raise
+    # An answer that was cut off can look like any fault, or like a whole one.
+    if deadline.passed:
+        raise DownloadError(f"The download took more than {deadline.seconds:g} seconds.")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except InvalidIPAddress:
         raise RefusedDownloadError(PRIVATE) from None
     except ValueError as error:
@@ -112,32 +134,31 @@ def _answer(
         raise DownloadError("The host did not answer, or broke off.") from error
 
 
-def _body(response: requests.Response, max_bytes: int, seconds: float) -> Iterator[bytes]:
+def _body(response: requests.Response, max_bytes: int) -> Iterator[bytes]:
     _check_status(response.status_code)
-    deadline, size = time.monotonic() + seconds, 0
+    size = 0
     too_large = TooLargeError(f"The download is larger than {amount(max_bytes)}.")
     if (response.raw.length_remaining or 0) > max_bytes:
         raise too_large
-    # read1 returns what has arrived, so a trickle cannot outlast the deadline.
     while chunk := response.raw.read1(CHUNK_BYTES, decode_content=True):
         if (size := size + len(chunk)) > max_bytes:
             raise too_large
-        if time.monotonic() > deadline:
-            raise DownloadError(f"The download took more than {seconds:g} seconds.")
         yield chunk
 
 
 def download(
-    address: str, path: Path, allow_hosts: str, max_bytes: int, seconds: float, progress: Progress
+    address: str,
+    file: IO[bytes],
+    allow_hosts: str,
+    max_bytes: int,
+    deadline: Deadline,
+    progress: Progress,
 ) -> str:
     """Saves what the address serves, and returns its SHA-256."""
     digest = hashlib.sha256()
-    with (
-        _answer(address, allow_hosts, {"Accept-Encoding": "identity"}) as response,
-        path.open("wb") as file,
-    ):
+    with _answer(address, allow_hosts, {"Accept-Encoding": "identity"}, deadline) as response:
         expected = response.raw.length_remaining
-        for chunk in _body(response, max_bytes, seconds):
+        for chunk in _body(response, max_bytes):
             file.write(chunk)
             digest.update(chunk)
             progress("download", min(file.tell() / expected, 1) if expected else 0)
@@ -155,10 +176,10 @@ def read(
     address: str, allow_hosts: str, max_bytes: int, conditions: Mapping[str, str] | None = None
 ) -> Fetched:
     """A feed, a transcript or a picture, in memory."""
-    with _answer(address, allow_hosts, conditions or {}) as response:
+    with _answer(address, allow_hosts, conditions or {}, Deadline(DOCUMENT_SECONDS)) as response:
         if conditions and response.status_code == HTTPStatus.NOT_MODIFIED:
             return Fetched(None, response.url, dict(conditions))
-        data = b"".join(_body(response, max_bytes, DOCUMENT_SECONDS))
+        data = b"".join(_body(response, max_bytes))
         given = response.headers
         asking = {
             "If-None-Match": given.get("ETag"),

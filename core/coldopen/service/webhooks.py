@@ -1,10 +1,9 @@
 """Sends the record's pending webhooks, signed as Standard Webhooks lays down."""
 
 import logging
-import threading
-import time
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from http import HTTPStatus
 
 import requests
@@ -14,13 +13,16 @@ from coldopen.errors import UnavailableError
 from coldopen.service.db import keys, webhook_outbox
 from coldopen.service.db.database import Database
 from coldopen.service.db.webhook_outbox import Delivery
+from coldopen.service.deadline import Deadline
+from coldopen.service.fair_threads import FairThreads, Task
 from coldopen.service.logs import about_episode
 from coldopen.service.safe_http import GuardedSession
 from coldopen.settings import Settings
 
 log = logging.getLogger(__name__)
 
-AT_ONCE = 32
+AT_ONCE = 64
+OF_ONE_CLIENT = 16
 ANSWER_SECONDS = 15
 MAX_TRIES = 11  # With waits that triple from 5 s, they span 41 hours.
 
@@ -30,33 +32,29 @@ class Sender:
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._settings = database, settings
-        self._calls: dict[threading.Thread, float] = {}  # With the time at which each is given up.
+        self._threads = FairThreads(AT_ONCE, OF_ONE_CLIENT)
 
     def send_due(self) -> None:
-        now, hold = time.monotonic(), ANSWER_SECONDS + self._settings.lease_seconds
-        self._calls = {
-            call: end for call, end in self._calls.items() if call.is_alive() and end > now
-        }
-        for delivery in webhook_outbox.take(self._database, AT_ONCE - len(self._calls), hold):
-            call = threading.Thread(target=self._deliver, args=[delivery], daemon=True)
-            self._calls[call] = now + hold
-            call.start()
+        self._threads.fill(webhook_outbox.due_clients(self._database), self._take)
+
+    def _take(self, client: str) -> Task | None:
+        hold = ANSWER_SECONDS + self._settings.lease_seconds
+        delivery = webhook_outbox.take(self._database, client, hold)
+        return partial(self._deliver, delivery) if delivery else None
 
     def _deliver(self, delivery: Delivery) -> None:
         database = self._database
         # If the database is away, the delivery simply falls due again.
         with about_episode(delivery.episode_id), suppress(UnavailableError):
-            last = delivery.tries >= MAX_TRIES
             secret = keys.webhook_secret(database, delivery.client)
-            if last:  # Beforehand, because a receiver can keep a call from ever ending.
-                webhook_outbox.drop(database, delivery)
             status = _post(delivery, secret, self._settings)
             log.info("Webhook sent", extra={"answer": status, "try": delivery.tries})
             if status == HTTPStatus.GONE:
                 webhook_outbox.disable(database, delivery)
             elif status and 200 <= status < 300:
                 webhook_outbox.drop(database, delivery)
-            elif last:
+            elif delivery.tries >= MAX_TRIES:
+                webhook_outbox.drop(database, delivery)
                 log.error("Webhook given up")
             else:
                 wait = self._settings.retry_seconds * 3 ** (delivery.tries - 1)
@@ -73,7 +71,8 @@ def _post(delivery: Delivery, secret: str, settings: Settings) -> int | None:
     }
     try:
         with (
-            GuardedSession(settings.allow_hosts) as session,
+            Deadline(ANSWER_SECONDS) as deadline,
+            GuardedSession(settings.allow_hosts, deadline) as session,
             session.post(
                 delivery.url,
                 data=delivery.body.encode(),

@@ -15,6 +15,7 @@ from coldopen.progress import Progress
 from coldopen.selection.exclusions import Avoid
 from coldopen.service import boilerplate
 from coldopen.service.db.rows import Episode
+from coldopen.service.deadline import Deadline
 from coldopen.service.episode_files import (
     GIVEN_TRANSCRIPT,
     SURVEY,
@@ -55,14 +56,9 @@ class JobHandler:
         files = EpisodeFiles.of(self._store(), episode.id)
         path = self.folder / "download"
         self.progress("download", 0)
-        digest = download(
-            episode.url,
-            path,
-            self.settings.allow_hosts,
-            MAX_EPISODE_BYTES,
-            self.settings.fetch_seconds,
-            self.progress,
-        )
+        hosts, deadline = self.settings.allow_hosts, Deadline(self.settings.fetch_seconds)
+        with path.open("wb") as file:
+            digest = download(episode.url, file, hosts, MAX_EPISODE_BYTES, deadline, self.progress)
         if not path.stat().st_size:
             raise BadInputError("The address serves an empty file.")
         files.source.write(digest, path)

@@ -70,7 +70,7 @@ class Runner:
     def on_duty(self) -> Iterator[None]:
         name, lease = f"{socket.gethostname()}:{os.getpid()}", self._settings.lease_seconds
         presence = Periodic(
-            lambda: stats.note_worker(self._database, name, self._engine.device, lease), lease / 3
+            lambda: stats.note_worker(self._database, name, self._engine.device), lease / 3
         )
         presence.start()
         try:
@@ -78,6 +78,9 @@ class Runner:
         finally:
             presence.end()
             self._engine.kill()
+            presence.join()
+            with suppress(UnavailableError):
+                stats.forget_worker(self._database, name)
 
     def get_ready(self) -> bool:
         """Waits for a warm engine, so that no job is taken that cannot start. False if stopping."""

@@ -3,7 +3,7 @@
 import { fill, h, setTitle } from "./lib/dom.js";
 import { stop } from "./lib/player.js";
 import { here, link, note } from "./lib/route.js";
-import { resume, session, signIn } from "./lib/session.js";
+import { become, resume, session, signIn } from "./lib/session.js";
 import { addPage } from "./pages/add.js";
 import { episodePage } from "./pages/episode.js";
 import { episodesPage } from "./pages/episodes.js";
@@ -83,9 +83,9 @@ async function navigate() {
 }
 
 for (const name of ["hashchange", "gone"]) addEventListener(name, navigate);
-addEventListener("signedout", () => {
+addEventListener("signedout", ({ detail }) => {
   if (!session.key) return;
-  session.key = null;
-  show();
+  become(null);
+  show(detail);
 });
 resume().then(navigate, (error) => fill(app, h("main", problemPage(error.message))));

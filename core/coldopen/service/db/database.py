@@ -49,6 +49,11 @@ def upsert(transaction: sa.Connection, table: sa.Table) -> sqlite.Insert | postg
 
 
 def _open_sqlite(path: Path) -> sa.Engine:
+    if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
+        raise ColdopenError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the service needs 3.35. Use a "
+            "Python that brings its own, such as uv's or conda's, or set COLDOPEN_DATABASE_URL."
+        )
     url = sa.URL.create("sqlite", database=str(path))
     engine = sa.create_engine(url, connect_args={"timeout": BUSY_SECONDS}, hide_parameters=True)
 
@@ -67,6 +72,8 @@ def _open_postgresql(address: str) -> sa.Engine:
             "COLDOPEN_DATABASE_URL must look like postgresql://user:password@host/database."
         )
     url = sa.make_url(address)
+    if "@" in (url.host or ""):  # It is the rest of the password, which no message may repeat.
+        raise ColdopenError("Write an @ in the password in COLDOPEN_DATABASE_URL as %40.")
     url = url.set(drivername="postgresql+psycopg", query={**POSTGRESQL_LIMITS, **url.query})
     # A statement that was prepared while the tables were small would go on reading them whole.
     options = {"prepare_threshold": None}
@@ -91,7 +98,11 @@ class Database:
             self.engine = _open_sqlite(settings.data_dir / "coldopen.sqlite3")
         # SQLite does not wait for a busy database while it switches to its write-ahead log.
         with FileLock(settings.data_dir / "start.lock"):
-            self._migrate()
+            try:
+                self._migrate()
+            except UnavailableError as error:  # The operator reads this, and needs the cause.
+                cause = str(getattr(error.__cause__, "orig", error)).partition("\n")[0]
+                raise UnavailableError(f"The database cannot be opened: {cause}") from error
 
     @contextmanager
     def begin(self) -> Iterator[sa.Connection]:

@@ -21,6 +21,11 @@ class Status(StrEnum):
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 ABANDONED = (Status.FAILED, Status.CANCELLED)
+# The codes with which a job can fail.
+FAILURE_CAUSES = (
+    *("bad_input", "no_speech", "too_large", "download_refused", "download_failed"),
+    *("engine_failed", "worker_lost", "source_gone", "error"),
+)
 
 
 class Priority(StrEnum):

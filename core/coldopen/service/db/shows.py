@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 
 from coldopen.errors import ConflictError
-from coldopen.service.db import fair_queue, pending_deletes, queue
+from coldopen.service.db import due, fair_queue, pending_deletes, queue
 from coldopen.service.db.database import Database, Now, upsert
 from coldopen.service.db.episodes import INSERT_JOB, new_job
 from coldopen.service.db.rows import UNFINISHED, Job, Priority, Show, Status
@@ -219,13 +219,12 @@ def neighbours(database: Database, job: Job) -> list[str]:
         return [*transaction.execute(earlier).scalars(), *transaction.execute(later).scalars()]
 
 
-def take_due(database: Database, limit: int, interval: float) -> list[Show]:
-    """Shows whose feed is to be read now. Each is due again after `interval` seconds."""
-    due = (shows.c.poll_due_at <= Now(), ~shows.c.opted_out)
-    oldest = sa.select(shows.c.id).where(*due).order_by(shows.c.poll_due_at).limit(limit)
-    with database.begin() as transaction:
-        if not (ids := transaction.execute(oldest).scalars().all()):
-            return []
-        taking = shows.update().where(shows.c.id.in_(ids), *due)
-        rows = transaction.execute(taking.values(poll_due_at=Now() + interval).returning(shows))
-        return [show_of(row) for row in rows]
+def due_clients(database: Database) -> list[str]:
+    return due.clients(database, shows.c.poll_due_at, ~shows.c.opted_out)
+
+
+def take_due(database: Database, client: str, interval: float, but: Sequence[str]) -> Show | None:
+    """A show whose feed is to be read now. It is due again after `interval` seconds."""
+    which = ~shows.c.opted_out, shows.c.id.not_in(but)
+    row = due.take(database, shows.c.poll_due_at, client, interval, *which)
+    return show_of(row) if row else None

@@ -11,6 +11,7 @@ from coldopen.service.db.rows import Job, Priority, Status
 from coldopen.service.db.tables import deliveries, history, jobs, totals, workers
 
 HISTORY_HOURS = 168
+LOST_SECONDS = 86400  # How long a worker that went silent is reported.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class Snapshot:
     oldest_wait: dict[Priority, float]
     running: int
     workers: list[Worker]
+    lost_workers: list[Worker]  # Silent, without having signed off.
     pending_webhooks: int
 
 
@@ -86,14 +88,18 @@ def series(database: Database, steps: int, step_minutes: int) -> dict[int, dict[
     }
 
 
-def note_worker(database: Database, name: str, device: str, lease: float) -> None:
-    """Notes that this worker is alive, and forgets those that are not."""
+def note_worker(database: Database, name: str, device: str) -> None:
     values = {"device": device, "seen_at": Now()}
     with database.begin() as transaction:
         insert = upsert(transaction, workers).values(name=name, **values)
         transaction.execute(insert.on_conflict_do_update(index_elements=["name"], set_=values))
     with database.begin() as transaction:
-        transaction.execute(workers.delete().where(workers.c.seen_at < Now() - lease))
+        transaction.execute(workers.delete().where(workers.c.seen_at < Now() - LOST_SECONDS))
+
+
+def forget_worker(database: Database, name: str) -> None:
+    with database.begin() as transaction:
+        transaction.execute(workers.delete().where(workers.c.name == name))
 
 
 def has_worker(database: Database, prefix: str, lease: float) -> bool:
@@ -111,9 +117,9 @@ def snapshot(database: Database, lease: float) -> Snapshot:
         .where(jobs.c.status == Status.QUEUED, jobs.c.held == sa.false())
         .group_by(jobs.c.priority)
     )
-    alive = (
+    seen = (
         sa.select(workers.c.name, workers.c.device, Now() - workers.c.seen_at)
-        .where(workers.c.seen_at >= Now() - lease)
+        .where(workers.c.seen_at >= Now() - LOST_SECONDS)
         .order_by(workers.c.name)
     )
     running = sa.select(count).where(jobs.c.status == Status.RUNNING)
@@ -122,12 +128,14 @@ def snapshot(database: Database, lease: float) -> Snapshot:
         for name, label, value in transaction.execute(totals.select()):
             counters[name][label] = value
         lines = transaction.execute(in_line).all()
+        known = [Worker(*row) for row in transaction.execute(seen)]
         return Snapshot(
             counters,
             waiting={priority: waiting for priority, waiting, _ in lines},
             oldest_wait={priority: age for priority, _, age in lines},
             running=transaction.execute(running).scalar_one(),
-            workers=[Worker(*row) for row in transaction.execute(alive)],
+            workers=[worker for worker in known if worker.heartbeat_age <= lease],
+            lost_workers=[worker for worker in known if worker.heartbeat_age > lease],
             pending_webhooks=transaction.execute(
                 sa.select(count).select_from(deliveries)
             ).scalar_one(),

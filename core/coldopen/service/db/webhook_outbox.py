@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
+from coldopen.service.db import due
 from coldopen.service.db.database import Database, Now
 from coldopen.service.db.rows import Job, new_id
 from coldopen.service.db.tables import deliveries, episodes, shows
@@ -49,20 +50,14 @@ def announce(transaction: sa.Connection, job: Job, happened: str | None = None) 
     )
 
 
-def take(database: Database, limit: int, hold: float) -> list[Delivery]:
-    """Deliveries that are due. Each is due again after `hold` seconds, should its sender die."""
-    due = deliveries.c.due_at <= Now()
-    oldest = sa.select(deliveries.c.id).where(due).order_by(deliveries.c.due_at).limit(limit)
-    with database.begin() as transaction:
-        if not (ids := transaction.execute(oldest).scalars().all()):
-            return []
-        change = (
-            deliveries.update()
-            .where(deliveries.c.id.in_(ids), due)
-            .values(tries=deliveries.c.tries + 1, due_at=Now() + hold)
-        )
-        rows = transaction.execute(change.returning(deliveries))
-        return [Delivery(**row._asdict()) for row in rows]
+def due_clients(database: Database) -> list[str]:
+    return due.clients(database, deliveries.c.due_at)
+
+
+def take(database: Database, client: str, hold: float) -> Delivery | None:
+    """The one that has been due longest. It is due again after `hold`, should its sender die."""
+    row = due.take(database, deliveries.c.due_at, client, hold, tries=deliveries.c.tries + 1)
+    return Delivery(**row._asdict()) if row else None
 
 
 def postpone(database: Database, delivery: Delivery, wait: float) -> None:

@@ -1,9 +1,9 @@
 """Following a show: reading its feed at first, and then again and again."""
 
 import logging
-import threading
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from coldopen.errors import BadInputError, ConflictError, DownloadError, UnavailableError
@@ -12,6 +12,7 @@ from coldopen.service import safe_http
 from coldopen.service.db import imports, shows
 from coldopen.service.db.database import Database, Now
 from coldopen.service.db.rows import Show
+from coldopen.service.fair_threads import FairThreads, Task
 from coldopen.service.feeds.fetching import Fetcher, spellings
 from coldopen.service.feeds.show_options import ShowOptions
 from coldopen.settings import Settings
@@ -19,7 +20,8 @@ from coldopen.text.languages import normalise
 
 log = logging.getLogger(__name__)
 
-POLLS_AT_ONCE = 8
+POLLS_AT_ONCE = 24
+OF_ONE_CLIENT = 8
 
 
 def checked(choices: ShowOptions, settings: Settings, every: bool = False) -> dict[str, Any]:
@@ -105,16 +107,23 @@ class Poller:
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._settings = database, settings
-        self._threads: list[threading.Thread] = []
+        self._threads = FairThreads(POLLS_AT_ONCE, OF_ONE_CLIENT)
+        self._reading: set[str] = set()
 
     def poll_due(self) -> None:
-        self._threads = [thread for thread in self._threads if thread.is_alive()]
-        room = POLLS_AT_ONCE - len(self._threads)
-        for show in shows.take_due(self._database, room, self._settings.poll_seconds):
-            self._threads.append(threading.Thread(target=self._poll, args=[show], daemon=True))
-            self._threads[-1].start()
+        self._threads.fill(shows.due_clients(self._database), self._take)
+
+    def _take(self, client: str) -> Task | None:
+        interval = self._settings.poll_seconds
+        if not (show := shows.take_due(self._database, client, interval, but=[*self._reading])):
+            return None
+        self._reading.add(show.id)
+        return partial(self._poll, show)
 
     def _poll(self, show: Show) -> None:
-        # With the database away the show falls due again, and a deleted one needs nothing.
-        with suppress(UnavailableError, ConflictError):
-            poll(self._database, self._settings, show)
+        try:
+            # With the database away the show falls due again, and a deleted one needs nothing.
+            with suppress(UnavailableError, ConflictError):
+                poll(self._database, self._settings, show)
+        finally:
+            self._reading.remove(show.id)

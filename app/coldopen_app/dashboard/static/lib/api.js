@@ -2,6 +2,18 @@
 
 const MARK = { "Coldopen-Dashboard": "1" }; // Which no other site's page can send.
 
+let account = new AbortController();
+
+/** Requests are this client's from now on, and those that wait for the last one are ended. */
+export function actFor(client = "") {
+  account.abort();
+  account = new AbortController();
+  MARK["Coldopen-Client"] = encodeURIComponent(client);
+}
+
+/** Aborts when whoever is signed in now signs out. */
+export const whileSignedIn = () => account.signal;
+
 export class ApiError extends Error {
   constructor(status, problem) {
     super(
@@ -15,13 +27,14 @@ export class ApiError extends Error {
 
 function outcome(path, status, text) {
   if (status >= 200 && status < 300) return text ? JSON.parse(text) : null;
-  if (status === 401 && path !== "session") dispatchEvent(new Event("signedout"));
   let problem = null;
   try {
     problem = JSON.parse(text);
   } catch {
     // A proxy's error page has only its status to tell.
   }
+  const detail = problem?.code === "other_client" ? problem.detail : null;
+  if (status === 401 && path !== "session") dispatchEvent(new CustomEvent("signedout", { detail }));
   throw new ApiError(status, problem);
 }
 
@@ -52,15 +65,17 @@ export const get = (path, query, signal) => call("GET", path, { query, signal })
 export const post = (path, json) => call("POST", path, { json });
 
 /** Through XMLHttpRequest, as `fetch` does not report how much has been sent. */
-export async function upload(path, form, onProgress) {
+export async function upload(path, form, onProgress, signal) {
   const request = new XMLHttpRequest();
   await new Promise((resolve) => {
     request.open("POST", path);
     for (const header of Object.entries(MARK)) request.setRequestHeader(...header);
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onloadend = resolve;
+    signal.addEventListener("abort", () => request.abort());
     request.send(form);
   });
+  signal.throwIfAborted();
   return outcome(path, request.status, request.responseText);
 }
 

@@ -1,17 +1,22 @@
 // Who is signed in. The session itself is a cookie that no script can read.
 
-import { call, get } from "./api.js";
+import { actFor, call, get } from "./api.js";
 
 export const session = { key: null };
 
 export const mayWrite = () => session.key.scope !== "read";
 
+export function become(key) {
+  session.key = key;
+  actFor(key?.client);
+}
+
 export async function resume() {
   try {
-    session.key = await get("session");
+    become(await get("session"));
   } catch (error) {
     if (error.status !== 401) throw error;
-    session.key = null;
+    become(null);
   }
 }
 
@@ -23,5 +28,5 @@ export async function signIn(secret) {
 
 export async function signOut() {
   await call("DELETE", "session");
-  dispatchEvent(new Event("signedout"));
+  dispatchEvent(new CustomEvent("signedout"));
 }

@@ -1,6 +1,6 @@
 // Adding episodes: files, an episode's address, or a show's feed.
 
-import { post, upload } from "../lib/api.js";
+import { post, upload, whileSignedIn } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, number, span } from "../lib/format.js";
 import { go, link, note } from "../lib/route.js";
@@ -20,7 +20,7 @@ addEventListener("beforeunload", (event) => uploading && event.preventDefault())
 const addressInput = (name, placeholder) =>
   h("input", { name, type: "url", required: true, placeholder });
 
-async function send(file, transcript, options, line) {
+async function send(file, transcript, options, line, signal) {
   const bar = meter(0, `Uploading ${file.name}`);
   const body = new FormData();
   for (const [name, value] of Object.entries({ ...options, transcript, file }))
@@ -28,12 +28,14 @@ async function send(file, transcript, options, line) {
   fill(line, h("span", file.name), bar);
   uploading += 1;
   try {
-    const { id } = await upload("v1/episodes", body, (share) => (bar.value = share));
+    signal.throwIfAborted();
+    const { id } = await upload("v1/episodes", body, (share) => (bar.value = share), signal);
     fill(line, h("a", { href: link(`episodes/${id}`) }, file.name), h("span.muted", "Added"));
     return id;
   } catch (error) {
-    fill(line, h("span", file.name), h("span.problem", { role: "alert" }, error.message));
-    if (!line.isConnected) toast(`${file.name}: ${error.message}`, "bad");
+    const why = signal.aborted ? "Not added, because you were signed out." : error.message;
+    fill(line, h("span", file.name), h("span.problem", { role: "alert" }, why));
+    if (!line.isConnected) toast(`${file.name}: ${why}`, "bad");
     return null;
   } finally {
     uploading -= 1;
@@ -56,7 +58,9 @@ function fileForm() {
       lines.appendChild(h("li", h("span", file.name), h("span.muted", "Waiting"))),
     ]);
     const ids = [];
-    for (const [file, line] of waiting) ids.push(await send(file, transcripts[0], options, line));
+    const signal = whileSignedIn();
+    for (const [file, line] of waiting)
+      ids.push(await send(file, transcripts[0], options, line, signal));
     if (ids.every(Boolean) && element.isConnected && !uploading)
       go(ids.length > 1 ? "episodes" : `episodes/${ids[0]}`);
   }

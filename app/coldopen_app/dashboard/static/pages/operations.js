@@ -65,17 +65,25 @@ const queue = (lines) =>
     ]),
   );
 
-const workers = (alive) =>
-  alive.length
-    ? table(
-        ["Worker", "Device", "Heartbeat"],
-        alive.map(({ name, device, heartbeat_age }) => [
-          name,
-          badge("plain", DEVICES[device]),
-          `${span(heartbeat_age)} ago`,
-        ]),
-      )
-    : notice("bad", "No worker is alive, so nothing in the queue will start.");
+function workers({ alive, lost }) {
+  const line = ({ name, heartbeat_age }, state) => [name, state, `${span(heartbeat_age)} ago`];
+  const lines = [
+    ...alive.map((worker) => line(worker, badge("plain", DEVICES[worker.device]))),
+    ...lost.map((worker) => line(worker, badge("bad", "Lost"))),
+  ];
+  return lines.length ? table(["Worker", "Device", "Heartbeat"], lines) : quiet("None.");
+}
+
+function health({ stoppages, lost }) {
+  if (stoppages.length) return badge("bad", "Stopped");
+  return lost ? badge("warn", `${count(lost, "worker")} lost`) : h("span.live", "Live");
+}
+
+const alarms = ({ stoppages, lost }) => [
+  stoppages.map((stoppage) => notice("bad", stoppage)),
+  lost > 0 &&
+    notice("warn", `${count(lost, "worker")} went silent in the last day without being stopped.`),
+];
 
 function charts({ series, step_seconds }) {
   const times = new Intl.DateTimeFormat(undefined, {
@@ -134,6 +142,8 @@ export async function operationsPage({ query, signal }) {
     retry("Retry", id),
   ];
   const parts = {
+    health: view("span", health),
+    alarms: view(".stack.tight", alarms),
     totals: view(".tiles", totals),
     charts: view(".pair", charts),
     queue: view("div", queue),
@@ -143,18 +153,21 @@ export async function operationsPage({ query, signal }) {
   };
 
   const refresh = await poll(signal, async () => {
-    const { episodes, needs_review, failures, backfills, service } = await get(
+    const { episodes, needs_review, failures, backfills, stoppages, service } = await get(
       "v1/operations",
       { hours },
       signal,
     );
+    const state = { stoppages, lost: service?.lost_workers.length ?? 0 };
+    parts.health.show(state);
+    parts.alarms.show(state);
     parts.totals.show({ episodes, needs_review });
     parts.failures.show(failures.map(({ cause: id, count: failed }) => ({ id, count: failed })));
     parts.backfills.show(backfills);
     if ((shared = service)) {
       parts.charts.show({ series: service.series, step_seconds: service.step_seconds });
       parts.queue.show(service.queue);
-      parts.workers.show(service.workers);
+      parts.workers.show({ alive: service.workers, lost: service.lost_workers });
     }
     return 2;
   });
@@ -166,8 +179,9 @@ export async function operationsPage({ query, signal }) {
 
   return [
     pageHead("Operations", {
-      actions: [h("span.live", "Live"), shared && tabs("Period", PERIODS, hours, choose)],
+      actions: [parts.health, shared && tabs("Period", PERIODS, hours, choose)],
     }),
+    parts.alarms,
     parts.totals,
     shared
       ? [

@@ -29,18 +29,26 @@ const STEPS = {
 };
 
 function settings(show, save, remake) {
-  const submit = (fields) =>
-    save({
-      ...trailerOptions(fields),
-      feed_url: fields.feed_url,
-      blocked_phrases: fields.blocked
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean),
-      webhook_url: fields.webhook_url || null,
-      opted_out: "opted_out" in fields,
-    });
-  return form(
+  const values = (fields) => ({
+    ...trailerOptions(fields),
+    feed_url: fields.feed_url,
+    blocked_phrases: fields.blocked
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean),
+    webhook_url: fields.webhook_url || null,
+    opted_out: "opted_out" in fields,
+  });
+
+  /** Only what was changed here is sent, as the rest may since have been changed elsewhere. */
+  async function submit(fields) {
+    const now = values(fields);
+    const differs = ([name, value]) => JSON.stringify(value) !== JSON.stringify(saved[name]);
+    await save(Object.fromEntries(Object.entries(now).filter(differs)));
+    saved = now;
+  }
+
+  const element = form(
     submit,
     h(
       "fieldset.stack",
@@ -81,6 +89,8 @@ function settings(show, save, remake) {
       ),
     ),
   );
+  let saved = mayWrite() && values(Object.fromEntries(new FormData(element)));
+  return element;
 }
 
 export async function showPage({ id, query, signal }) {
