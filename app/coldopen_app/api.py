@@ -13,7 +13,9 @@ from coldopen_app.context import Service
 from coldopen_app.dashboard import routes as dashboard
 from coldopen_app.heavy import HeavyWork
 from coldopen_app.routes import (
+    corrections,
     editing,
+    edits,
     episodes,
     exports,
     operations,
@@ -57,6 +59,8 @@ def create_app(service: Service) -> FastAPI:
         episodes.router,
         trailers.router,
         editing.router,
+        edits.router,
+        corrections.router,
         exports.router,
         shows.router,
         operations.router,

@@ -1,17 +1,13 @@
-"""A finished episode on the editor's desk: its analysis, its sound and its edits.
-
-Edits are rendered here, by the API's own child processes, so that they wait for no worker.
-"""
+"""A finished episode on the editor's desk: its analysis, its sound and its edits."""
 
 import gzip
 import json
 import os
 import tempfile
 import threading
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -20,28 +16,27 @@ from typing import Any, TypeVar
 from cachetools import TTLCache
 
 from coldopen.analysis import Analysis
+from coldopen.audio import id3
 from coldopen.audio.decode import Media, probe
 from coldopen.audio.export import copy_with_chapters, export_clip
 from coldopen.audio.reader import Charted
 from coldopen.audio.seek_index import Survey
-from coldopen.audio.stitch import stitch
 from coldopen.cache import key, latest_names
-from coldopen.edit_list import EditList, Trailer, clip_of_sentences
-from coldopen.errors import ConflictError, SourceGoneError, UnavailableError
+from coldopen.edit_list import Clip, EditList, Trailer, clip_of_sentences, first_words
+from coldopen.errors import SourceGoneError, UnavailableError
 from coldopen.results.trailer import describe_analysis
 from coldopen.selection import manual_edit
+from coldopen.service import correcting
 from coldopen.service.db import edits
-from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Status, new_id, new_token
+from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Status
 from coldopen.service.episode_files import SURVEY, TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
-from coldopen.service.publishing import publish
-from coldopen.spans import Range
 from coldopen.storage import Files, reaching_storage
 from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
 from coldopen.structure.arc.dictionary import load_dictionary
 from coldopen.structure.arc.plot import arc_svg
 from coldopen.structure.chapters.outline import Chapter, timed_chapters
+from coldopen.structure.corrections import Corrections, correct_analysis, marked_chapters
 from coldopen.structure.stories import story_spans
-from coldopen.transcript import Transcript
 from coldopen_app import intake
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, not_found
@@ -60,74 +55,113 @@ def _required(value: T | None) -> T:
     return value
 
 
-def _remembered(files: Files, name: str, kind: type[T]) -> T:
+def _packed(value: object) -> bytes:
+    return gzip.compress(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(), 4)
+
+
+def _remembered(name: str, make: Callable[[], T]) -> T:
     with _using_recent:
-        value: T | None = _recent.get(files.prefix + name)
+        value: T | None = _recent.get(name)
     if value is None:
-        value = _required(files.load(name, kind))
+        value = make()
         with _using_recent:
-            _recent[files.prefix + name] = value
+            _recent[name] = value
     return value
 
 
 class EditSession:
-    """For one request."""
+    """For one request, about the episode's main trailer or an added one."""
 
-    def __init__(self, service: Service, episode: Episode, main: Job) -> None:
-        if main.status != Status.DONE:
+    def __init__(self, service: Service, episode: Episode, job: Job) -> None:
+        if job.status != Status.DONE:
+            what = "episode" if job.main else "trailer"
             raise HttpProblem(
-                409, "not_ready", f"This needs a trailer; the episode is {main.status}."
+                409, "not_ready", f"This needs a trailer; the {what} is {job.status}."
             )
-        self.episode, self.main = episode, main
-        self._service = service
-        self._files = EpisodeFiles.of(service.files, episode.id)
-        self.names = _required(latest_names(self._files.checkpoints))
+        self.service, self.episode, self.job = service, episode, job
+        self.holder: Episode | Job = episode if job.main else job  # Of its edits.
+        self.files = EpisodeFiles.of(service.files, episode.id)
+        self.names = _required(latest_names(self.files.checkpoints))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A child process reads what is big for itself, and only if it needs it."""
+        return {name: value for name, value in vars(self).items() if name != "analysis"}
+
+    def _checkpoint(self, name: str, kind: type[T]) -> T:
+        files = self.files.checkpoints
+        return _remembered(files.prefix + name, lambda: _required(files.load(name, kind)))
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        return correcting.load(self.files)
+
+    @cached_property
+    def content_id(self) -> str:
+        """Changes with the analysis, and with every correction."""
+        return key(self.episode.id, self.names.analysis, self.corrections)
 
     @cached_property
     def analysis(self) -> Analysis:
-        return _remembered(self._files.checkpoints, self.names.analysis, Analysis)
+        """As corrected."""
+        found = self._checkpoint(self.names.analysis, Analysis)
+        if not self.corrections.words and self.corrections.ads is None:
+            return found
+        return _remembered(self.content_id, lambda: correct_analysis(found, self.corrections))
 
     @cached_property
     def survey(self) -> Survey:
-        return _remembered(self._files.checkpoints, SURVEY, Survey)
+        return self._checkpoint(SURVEY, Survey)
 
     @cached_property
     def edit(self) -> Edit | None:
-        return edits.current(self._service.database, self.episode)
+        return edits.current(self.service.database, self.holder)
 
     def _folder(self, rendition: Rendition) -> Files:
-        return self._files.trailer(rendition.id, rendition.attempt)
+        return self.files.trailer(rendition.id, rendition.attempt)
 
     def _edit_list(self, rendition: Rendition) -> EditList:
         found = _required(self._folder(rendition).load(TRAILER_DOCUMENT, Trailer)).edit
         if _required(rendition.result)["analysis"] == self.names.analysis_id:
             return found
-        place = partial(manual_edit.renumber_clips, analysis=self.analysis)
+        place = manual_edit.Editor(self.analysis).renumber
         return replace(found, clips=place(found.clips), runners_up=place(found.runners_up))
 
     @cached_property
     def automatic(self) -> EditList:
-        return self._edit_list(self.main)
+        return self._edit_list(self.job)
+
+    def spare(self, chosen: Sequence[Clip]) -> tuple[Clip, ...]:
+        return manual_edit.spare(self.analysis, self.automatic, chosen)
 
     @cached_property
     def present(self) -> EditList:
         if self.edit is None:
             return self.automatic
         edited = self._edit_list(self.edit)
-        return replace(edited, runners_up=manual_edit.spare(self.automatic, edited.clips))
+        return replace(edited, runners_up=self.spare(edited.clips))
+
+    def bring_up_to_date(self) -> None:
+        """Carries the corrections into the automatic trailer and the published edit."""
+        published: list[Rendition] = [self.job, self.edit] if self.edit else [self.job]
+        for made in published:
+            result = correcting.bring_up_to_date(
+                self._folder(made), _required(made.result), self.corrections, lambda: self.analysis
+            )
+            if result != made.result:
+                edits.set_result(self.service.database, made, result)
 
     @cached_property
     def description_id(self) -> str:
-        dictionary = self._service.settings.arc_dictionary
+        dictionary = self.service.settings.arc_dictionary
         changed = dictionary and dictionary.stat().st_mtime
-        return key(self.names.analysis, self.main.id, version("coldopen"), dictionary, changed)
+        return key(self.content_id, self.job.id, version("coldopen"), dictionary, changed)
 
     @property
     def _description_name(self) -> str:
         return f"description-{self.description_id}.json.gz"
 
     def kept_description(self) -> bytes | None:
-        return self._files.root.read(self._description_name)
+        return self.files.root.read(self._description_name)
 
     def description(self) -> bytes:
         """The analysis as gzipped JSON. Chapters and scenes are slow to find, so it is kept."""
@@ -138,21 +172,38 @@ class EditSession:
             "duration": self.survey.duration,
             "complete": self.names.complete,
         }
-        dictionary = self._service.settings.arc_dictionary
+        dictionary = self.service.settings.arc_dictionary
         described = facts | describe_analysis(self.analysis, self.automatic, dictionary)
-        text = json.dumps(described, ensure_ascii=False, separators=(",", ":"))
-        self._files.root.write(self._description_name, data := gzip.compress(text.encode(), 4))
+        if self.corrections.chapters:
+            marked = marked_chapters(self.analysis, self.corrections.chapters)
+            described["chapters"] = [*map(asdict, marked)]
+        self.files.root.write(self._description_name, data := _packed(described))
         return data
+
+    def words(self) -> bytes:
+        """As gzipped JSON, in columns, which are a third of the size of a list of objects."""
+        said = [word for sentence in self.analysis.sentences for word in sentence.words]
+        return _packed(
+            {
+                "analysis": self.names.analysis_id,
+                "sentences": first_words(self.analysis),
+                "text": [word.text for word in said],
+                "start": [round(word.start, 3) for word in said],
+                "end": [round(word.end, 3) for word in said],
+            }
+        )
 
     def chapters(self) -> list[Chapter]:
         if not self.names.complete:
             detail = "Only the opening was transcribed; add a trailer of a style other than intro."
             raise HttpProblem(409, "incomplete", detail)
+        if self.corrections.chapters:
+            return marked_chapters(self.analysis, self.corrections.chapters)
         return timed_chapters(self.analysis)
 
     def arc(self) -> str:
         """Its plot."""
-        dictionary = load_dictionary(self._service.settings.arc_dictionary)
+        dictionary = load_dictionary(self.service.settings.arc_dictionary)
         if (arc := narrative_arc(self.analysis, dictionary)) is None:
             detail = f"An arc needs at least {MIN_WORDS} words of English outside promos."
             raise HttpProblem(409, "no_arc", detail)
@@ -166,61 +217,39 @@ class EditSession:
 
     @property
     def audio(self) -> Charted:
-        opener = partial(self._files.source.open, self._digest)
+        opener = partial(self.files.source.open, self._digest)
         return Charted(opener, self.survey.format, self.survey.landmarks)
 
     @contextmanager
-    def _workspace(self) -> Iterator[Path]:
+    def workspace(self) -> Iterator[Path]:
         with (
             reaching_storage(),
-            tempfile.TemporaryDirectory(dir=self._service.workspace) as folder,
+            tempfile.TemporaryDirectory(dir=self.service.workspace) as folder,
         ):
             yield Path(folder)
 
-    def _media(self, folder: Path) -> Media:
+    def media(self, folder: Path) -> Media:
         """The episode's title, tags and cover, which its trailer has and is quicker to read."""
-        if not self._folder(self.main).provide(TRAILER_AUDIO, path := folder / "automatic.mp3"):
+        if not self._folder(self.job).provide(TRAILER_AUDIO, path := folder / "automatic.mp3"):
             raise UnavailableError(MISSING)
         media = probe(path)
         return replace(media, title=(media.title or "").partition(": ")[2])
-
-    def revise(self, ranges: Sequence[Range], analysis_id: str | None) -> None:
-        if analysis_id not in (None, self.names.analysis_id):
-            raise HttpProblem(
-                409, "stale_analysis", "The episode has been analysed again; reload it."
-            )
-        began, audio = time.perf_counter(), self.audio
-        edit = manual_edit.revise(self.analysis, self.automatic, self.present.clips, ranges)
-        edit_id = new_id()
-        with self._workspace() as folder:
-            media, output = self._media(folder), folder / TRAILER_AUDIO
-            words, duration, clips = stitch(audio, media, edit.clips, output, media.title or "")
-            edit = replace(edit, clips=clips)
-            captions = Transcript(words, self.analysis.language, duration)
-            timings = {"render": time.perf_counter() - began}
-            trailer = Trailer(edit, captions, edit.warnings, timings, self.names.analysis_id)
-            stored = self._files.trailer(edit_id, Edit.attempt)
-            result = publish(stored, trailer, output)
-        try:
-            made = Edit(edit_id, self.episode.id, new_token(), result)
-            edits.publish(self._service.database, self.episode.id, made)
-        except ConflictError:  # Deleted meanwhile.
-            self._files.root.clear()
-            raise
 
     def write_story(self, number: int, output: Path) -> None:
         spans = story_spans(self.analysis.sentences)
         if not 1 <= number <= len(spans):
             raise not_found("story")
         clip, audio = clip_of_sentences(self.analysis, spans[number - 1], "story"), self.audio
-        media = self._media(output.parent)
+        media = self.media(output.parent)
         export_clip(audio, media, clip, output, f"Story {number}: {media.title}")
 
     def write_with_chapters(self, output: Path) -> None:
         chapters, digest = self.chapters(), self._digest
-        with self._files.source.open(digest) as file:
-            intake.check_disk(self._service, file.seek(0, os.SEEK_END))
+        with self.files.source.open(digest) as file:
+            intake.check_disk(self.service, file.seek(0, os.SEEK_END))
         source = output.with_name(f"episode{Path(self.episode.filename or '').suffix}")
-        if not self._files.source.provide(digest, source):
+        if not self.files.source.provide(digest, source):
             raise SourceGoneError
         copy_with_chapters(source, probe(source), chapters, output)
+        if self.corrections.title:
+            id3.set_title(output, self.corrections.title)

@@ -23,7 +23,7 @@ from coldopen.text.languages import normalise
 from coldopen.transcript import Transcript
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, sentence_for
-from coldopen_app.schemas.episodes import TrailerRequest, UrlSubmission
+from coldopen_app.schemas.episodes import RetryChanges, TrailerRequest, UrlSubmission
 from coldopen_app.uploads import DISK_FULL, Body, Part
 
 log = logging.getLogger(__name__)
@@ -73,6 +73,19 @@ def options_of(request: TrailerRequest) -> Options:
     return request.options().model_copy(update={"language": language})
 
 
+def resubmission(service: Service, wanted: RetryChanges) -> dict[str, Any]:
+    """The episode's fields that a retry changes."""
+    changes: dict[str, Any] = {}
+    if "language" in wanted.model_fields_set:
+        changes["language"] = normalise(wanted.language) if wanted.language else None
+    if wanted.url:
+        check_address(wanted.url, service.settings.allow_hosts)
+        changes |= {"url": wanted.url, "filename": _safe_name(_last_part(wanted.url))}
+    if wanted.without_transcript:
+        changes["has_transcript"] = False
+    return changes
+
+
 def _fields(query: dict[str, str], parts: dict[str, Part], is_json: bool) -> UrlSubmission:
     try:
         if is_json:
@@ -115,9 +128,12 @@ def read_offer(service: Service, query: dict[str, str], body: Body) -> Offer:
     return Offer(fields, options, audio, transcript, fingerprint)
 
 
-def _filename(offer: Offer) -> str | None:
+def _last_part(url: str) -> str:
+    return unquote(url.split("?")[0])
+
+
+def _safe_name(name: str | None) -> str | None:
     """A name that is safe on any disk. It titles a trailer whose episode has no other title."""
-    name = offer.audio.filename if offer.audio else unquote((offer.fields.url or "").split("?")[0])
     name = re.sub(r'[\x00-\x1f<>:"|?*]', " ", re.split(r"[/\\]", name or "")[-1])
     return name.encode()[-MAX_FILENAME_BYTES:].decode(errors="ignore").strip(". ") or None
 
@@ -148,7 +164,7 @@ def accept(service: Service, client: str, offer: Offer, idempotency_key: str | N
         title=offer.options.title,
         description=offer.options.description,
         language=offer.options.language,
-        filename=_filename(offer),
+        filename=_safe_name(offer.audio.filename if offer.audio else _last_part(fields.url or "")),
         url=fields.url,
         webhook_url=fields.webhook_url,
         has_transcript=offer.transcript is not None,

@@ -77,7 +77,8 @@ class Playback:
     async def answer(
         self, request: Request, made: Rendition, kind: Kind, headers: dict[str, str]
     ) -> Response:
-        tag = f'"{made.id}.{kind}"'
+        revision = (made.result or {}).get("revision")  # Corrections change text and tags.
+        tag = '"{}"'.format(".".join(filter(None, (made.id, revision, kind))))
         headers = headers | {
             "ETag": tag,
             "Accept-Ranges": "bytes",

@@ -18,6 +18,7 @@ from coldopen.errors import (
     ColdopenError,
     ConflictError,
     DownloadError,
+    StaleEditError,
     TooLargeError,
     UnavailableError,
 )
@@ -31,6 +32,7 @@ STATUSES = {
     TooLargeError: 413,
     BadInputError: 422,
     DownloadError: 422,
+    StaleEditError: 412,
     ConflictError: 409,
     UnavailableError: 503,
 }
@@ -68,12 +70,23 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     }
 
 
+def _complaint(error: Any) -> str:
+    if error["type"] != "string_pattern_mismatch":
+        return str(error["msg"]).removeprefix("Value error, ").rstrip(".")
+    pattern = error["ctx"]["pattern"]
+    if "://" in pattern:
+        return "Give an address that starts with http:// or https://"
+    if pattern.startswith("^[^"):
+        return "It must be one line, with no control characters"
+    return "It is not in the form in which the API gives it"
+
+
 def sentence_for(errors: Sequence[Any]) -> str:
     """Pydantic's complaints, without the values, which may be huge."""
     return (
         "; ".join(
             f"{ascii(error['loc'][-1])[:80] if error['loc'] else 'The request'}: "
-            + error["msg"].removeprefix("Value error, ").rstrip(".")
+            + _complaint(error)
             for error in errors[:3]
         )
         + "."

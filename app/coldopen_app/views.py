@@ -7,7 +7,7 @@ from fastapi import Request
 
 from coldopen.service.db import edits, shows
 from coldopen.service.db.listing import FACTS
-from coldopen.service.db.rows import UNFINISHED, Episode, Job, Rendition, Show, Status
+from coldopen.service.db.rows import UNFINISHED, Episode, Job, Rendition, Show, Status, is_added
 from coldopen_app.auth import service_of
 from coldopen_app.schemas.episodes import EpisodeView, JobView
 
@@ -39,7 +39,7 @@ def trailer_fields(request: Request, made: Rendition) -> dict[str, Any] | None:
     }
 
 
-def _job_fields(request: Request, job: Job, edit: Rendition | None = None) -> dict[str, Any]:
+def _job_fields(request: Request, job: Job, edit: Rendition | None) -> dict[str, Any]:
     reason = {"code": job.error_code, "detail": job.error} if job.error else None
     return {
         "id": job.id,
@@ -53,11 +53,16 @@ def _job_fields(request: Request, job: Job, edit: Rendition | None = None) -> di
         "priority": job.priority,
         "finished_at": job.finished_at,
         "trailer": trailer_fields(request, edit or job),
+        "role": "main" if job.main else "other",
+        "edited": edit is not None,
     }
 
 
-def job_view(request: Request, job: Job) -> JobView:
-    return JobView.model_validate(_job_fields(request, job))
+def job_view(request: Request, job: Job, jobs: list[Job]) -> JobView:
+    fields = _job_fields(request, job, edits.current(service_of(request).database, job))
+    if is_added(job, min(each.id for each in jobs)):
+        fields["role"] = "added"
+    return JobView.model_validate(fields)
 
 
 def episode_view(request: Request, episode: Episode, jobs: list[Job]) -> EpisodeView:
@@ -66,7 +71,7 @@ def episode_view(request: Request, episode: Episode, jobs: list[Job]) -> Episode
     show = shows.find(database, episode.client, episode.show_id)
     facts = {name: getattr(episode, name) for name in FACTS} | {
         "show_title": show and show.title,
-        "edited": edit is not None,
+        "url": episode.url,
         "remaking": any(job.remake and job.status in UNFINISHED for job in jobs),
         "source_kept": episode.source_used_at is not None,
     }

@@ -54,6 +54,13 @@ def clip_of_words(analysis: Analysis, words: Range, reason: str = "", score: flo
     return Clip(tuple(near[first:stop]), Span(before, after), rows, reason, round(score, 3), words)
 
 
+def word_range(clip: Clip, analysis: Analysis) -> Range:
+    if clip.numbers:
+        return clip.numbers
+    firsts = first_words(analysis)
+    return firsts[clip.sentences[0]], firsts[clip.sentences[1]]
+
+
 def clip_of_sentences(
     analysis: Analysis, sentences: Range, reason: str = "", score: float = 0.0
 ) -> Clip:

@@ -23,6 +23,14 @@ class NoSpeechError(BadInputError):
 class MisfitError(BadInputError):
     """A transcript is not that of the audio."""
 
+    code = "wrong_transcript"
+
+
+class LanguageError(BadInputError):
+    """The speech model does not know the language."""
+
+    code = "wrong_language"
+
 
 class UntimedError(BadInputError):
     def __init__(
@@ -61,6 +69,13 @@ class ConflictError(ColdopenError):
     """The request does not fit what is on record."""
 
     code = "conflict"
+
+
+class StaleEditError(ConflictError):
+    code = "stale_edit"
+
+    def __init__(self, message: str = "The trailer has been changed since you read it.") -> None:
+        super().__init__(message)
 
 
 class SourceGoneError(ConflictError):

@@ -9,6 +9,8 @@ MAX_TRAILER_SECONDS = 120
 DEFAULT_TRAILER_SECONDS = 60
 MAX_TOP_K = 100
 MAX_EDIT_SECONDS = 132  # The longest trailer, and the tenth by which any may miss its length.
+MAX_EDIT_CLIPS = 200
+MAX_CORRECTIONS = 5000  # Of an episode's words.
 
 MAX_TITLE_CHARACTERS = 500
 MAX_DESCRIPTION_CHARACTERS = 4000

@@ -37,15 +37,15 @@ def test_an_edit_needs_no_worker_survives_a_remake_and_can_be_undone(site, clien
     with site.holding("render") as reached:
         assert client.post(f"{path}/remake").json()["remaking"]
         reached()
-        edit = put([[5, 6], [1, 3], [2, 3]], analysis=analysis["id"]).json()
-    assert ranges(edit) == [[1, 3], [5, 6]] and edit["edited"] and not edit["needs_review"]
+        edit = put([[5, 6], [1, 3]], analysis=analysis["id"]).json()
+    assert ranges(edit) == [[5, 6], [1, 3]] and edit["edited"] and not edit["needs_review"]
     trailer = edit["trailer"]
     mp3 = requests.get(trailer["url"]).content
     planned = sum(clip["end"] - clip["start"] + 0.45 for clip in edit["clips"])
     assert seconds_of(mp3) == pytest.approx(planned, abs=1) and len(mp3) == trailer["bytes"]
     assert str(ID3(io.BytesIO(mp3))["TIT2"]) == "Trailer: <i>Flood</i>"
     words = [part["body"] for part in requests.get(trailer["captions"]["json"]).json()["segments"]]
-    assert " ".join(words) == " ".join(sentences[row]["text"] for row in (1, 2, 5))
+    assert " ".join(words) == " ".join(sentences[row]["text"] for row in (5, 1, 2))
 
     assert client.wait(path, lambda episode: not episode["remaking"])["trailer"] == trailer
     assert client.get(f"{path}/trailer.mp3").content == mp3

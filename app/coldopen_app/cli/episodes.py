@@ -43,12 +43,18 @@ def _selection_options(command: Command) -> Command:
 @click.option(
     "-o", "--output", type=inputs.FILE, help="Default: EPISODE's name with .trailer.mp3, here."
 )
+@click.option(
+    "--clips",
+    type=inputs.FILE,
+    help="Render the clips in this JSON file, such as an edited copy of what --json prints.",
+)
 @_selection_options
 @inputs.transcript_option
 @inputs.speech_options
 def trailer(
     episode: Path,
     output: Path | None,
+    clips: Path | None,
     transcript: Path | None,
     model: str | None,
     as_json: bool,
@@ -59,13 +65,14 @@ def trailer(
     from coldopen_app.cli.progress import bars
 
     output = output or Path(f"{episode.stem}.trailer.mp3")
-    inputs.check_output(output, [episode, transcript])
+    inputs.check_output(output, [episode, transcript, clips])
+    wanted = inputs.read_clips(clips) if clips else ()
     options = inputs.options(choices)
     settings, pipeline = inputs.start(model)
     supplied = inputs.read_transcript(transcript, options.language) if transcript else None
     files = inputs.audio_cache(episode, settings)
     with bars() as progress:
-        made = pipeline.trailer(episode, output, options, files, progress, supplied)
+        made = pipeline.trailer(episode, output, options, files, progress, supplied, wanted=wanted)
     result = describe(made) | {"output": str(output)}
     _show(result, as_json, f"{output} ({result['duration']:.0f} s)")
 

@@ -1,6 +1,7 @@
 """What the commands on episodes share: options, files and the cache of results."""
 
 import hashlib
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from coldopen.analysis import Analysis
     from coldopen.options import Options
     from coldopen.progress import Progress
+    from coldopen.selection.clip_requests import Wanted
     from coldopen.settings import Settings
     from coldopen.storage import Files
     from coldopen.transcript import Transcript
@@ -99,6 +101,28 @@ def read_transcript(path: Path, language: str | None) -> "Transcript":
     from coldopen.formats import transcript_reader
 
     return transcript_reader.read_transcript(head(path, limits.MAX_TRANSCRIPT_BYTES + 1), language)
+
+
+def read_clips(path: Path) -> list["Wanted"]:
+    """A list of clips, or an object that has one as `clips`."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from coldopen.selection.clip_requests import Wanted
+
+    try:
+        document = json.loads(head(path, limits.MAX_TRANSCRIPT_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"{path} is not JSON: {error}.") from None
+    listed = document.get("clips") if isinstance(document, dict) else document
+    if not (listed and isinstance(listed, list)):
+        raise BadInputError(f'{path} has no clips, such as [{{"start": 12.5, "end": 31}}].')
+    try:
+        return TypeAdapter(list[Wanted]).validate_python(listed)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        number, _, *field = fault["loc"]
+        place = ", ".join([str(path), f"clip {int(number) + 1}", *map(str, field)])
+        raise BadInputError(f"{place}: {fault['msg'].removeprefix('Value error, ')}.") from None
 
 
 def audio_cache(path: Path, settings: "Settings") -> "Files":

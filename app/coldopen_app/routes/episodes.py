@@ -8,13 +8,14 @@ from fastapi import Query, Request
 from starlette.convertors import StringConvertor, register_url_convertor
 
 from coldopen.errors import ConflictError, UnavailableError
-from coldopen.service.db import episodes, keys, listing, queue
+from coldopen.service.db import amendments, episodes, keys, listing, queue
 from coldopen.service.db.keys import Scope
 from coldopen.service.db.rows import Priority, Status
 from coldopen.service.episode_files import EpisodeFiles
 from coldopen_app import intake
 from coldopen_app.auth import OwnEpisode, client_of, keyed_router, own_episode, require, service_of
 from coldopen_app.problems import documented
+from coldopen_app.routes.corrections import retitle
 from coldopen_app.schemas.episodes import (
     Cause,
     Cursor,
@@ -24,6 +25,7 @@ from coldopen_app.schemas.episodes import (
     Failures,
     Label,
     Retried,
+    RetryChanges,
     WebhookSecret,
     Words,
 )
@@ -53,6 +55,7 @@ def list_episodes(
     show_id: Cursor | None = None,
     cause: Cause | None = None,
     needs_review: bool | None = None,
+    counted: bool = False,
 ) -> EpisodePage:
     """Your episodes, newest first.
 
@@ -63,7 +66,11 @@ def list_episodes(
     rows = listing.page(database, client_of(request), wanted, limit + 1, cursor)
     summaries = [summary_fields(row, base) for row in rows[:limit]]
     following = rows[limit - 1]["id"] if len(rows) > limit else None
-    return EpisodePage.model_validate({"episodes": summaries, "next_cursor": following})
+    page: dict[str, object] = {"episodes": summaries, "next_cursor": following}
+    if counted:
+        ids = listing.episode_ids(client_of(request), wanted)
+        page["position"] = listing.position(database, ids, limit, cursor)
+    return EpisodePage.model_validate(page)
 
 
 @router.get(EPISODE)
@@ -91,10 +98,14 @@ def cancel_episode(request: Request, found: OwnEpisode) -> EpisodeView:
     return get_episode(request, episode.id)
 
 
-@router.post("/v1/episodes/{id}/retry", status_code=202, responses=documented(409))
-def retry_episode(request: Request, found: OwnEpisode) -> EpisodeView:
+@router.post("/v1/episodes/{id}/retry", status_code=202, responses=documented(400, 409, 413))
+def retry_episode(
+    request: Request, found: OwnEpisode, wanted: RetryChanges | None = None
+) -> EpisodeView:
     """Queues the episode's failed and cancelled trailers again."""
     service, episode = service_of(request), found[0]
+    if wanted and (changes := intake.resubmission(service, wanted)):
+        amendments.resubmit(service.database, episode.id, **changes)
     if not queue.retry(service.database, episode.id):
         raise ConflictError("Only a failed or cancelled episode can be retried.")
     service.on_new_job()
@@ -125,8 +136,11 @@ def remake_episode(request: Request, found: OwnEpisode) -> EpisodeView:
 
 @router.patch(EPISODE, responses=documented(400, 413))
 def change_episode(request: Request, found: OwnEpisode, changes: EpisodeChanges) -> EpisodeView:
-    """Takes the episode off the list of those that need review, or puts it on."""
-    episodes.set_review(service_of(request).database, found[0].id, changes.needs_review)
+    """Corrects the title, or takes the episode off the list of those that need review."""
+    if changes.needs_review is not None:
+        episodes.set_review(service_of(request).database, found[0].id, changes.needs_review)
+    if changes.title:
+        retitle(request, found[0].id, changes.title)
     return get_episode(request, found[0].id)
 
 

@@ -9,10 +9,12 @@ from fastapi import Request, Response
 
 from coldopen.cache import latest_analysis, latest_transcript
 from coldopen.formats.transcript_writer import Format, write_transcript
+from coldopen.service import correcting
 from coldopen.service.db.rows import Episode
 from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles
 from coldopen.service.feeds.rss_writer import soundbites
 from coldopen.structure.chapters import outline
+from coldopen.structure.corrections import correct_analysis, correct_transcript
 from coldopen.structure.stories import without_promos
 from coldopen.transcript import Transcript
 from coldopen_app import heavy, kept_exports
@@ -39,7 +41,7 @@ def _file_of(*media_types: str) -> dict[str, Any]:
 async def _mp3(
     request: Request, desk: EditSession, suffix: str, write: Callable[[Path], None]
 ) -> Response:
-    id, inputs = desk.episode.id, (desk.names.analysis, desk.main.id)
+    id, inputs = desk.episode.id, (desk.content_id, desk.job.id)
     export = kept_exports.Export(id, f"{id}{suffix}.mp3", MEDIA_TYPES["mp3"], inputs, write)
     return await kept_exports.download(request, export)
 
@@ -67,10 +69,12 @@ def _transcript(files: EpisodeFiles, episode: Episode, format: Format, promos: b
     if transcript is None:
         raise HttpProblem(409, "not_ready", "The episode has not been transcribed.")
     headers = {"Coldopen-Complete": str(transcript.complete).lower()}
+    corrections = correcting.load(files)
+    transcript = correct_transcript(transcript, corrections)
     if not promos:
         if (analysis := latest_analysis(files.checkpoints)) is None:
             raise HttpProblem(409, "not_ready", "The episode has not been analysed.")
-        transcript = without_promos(analysis)
+        transcript = without_promos(correct_analysis(analysis, corrections))
     return Response(write_transcript(transcript, format), 200, headers, MEDIA_TYPES[format])
 
 
@@ -84,7 +88,7 @@ async def get_chapters(request: Request, desk: OwnDesk) -> Response:
 @router.get("/v1/episodes/{id}/chapters.mp3", **_file_of(MEDIA_TYPES["mp3"]))
 async def get_episode_with_chapters(request: Request, desk: OwnDesk) -> Response:
     """The whole episode with ID3 chapters. Anything but an MP3 is encoded first, which is slow."""
-    return await _mp3(request, desk, "", desk.write_with_chapters)
+    return await _mp3(request, desk, ".chapters", desk.write_with_chapters)
 
 
 @router.get("/v1/episodes/{id}/stories/{number}.mp3", **_file_of(MEDIA_TYPES["mp3"]))
@@ -102,7 +106,7 @@ async def get_arc(request: Request, desk: OwnDesk) -> Response:
 @router.get("/v1/episodes/{id}/soundbites")
 def get_soundbites(desk: OwnDesk) -> SoundbiteList:
     """The present trailer's clips as `podcast:soundbite` tags, for the episode's item."""
-    result = (desk.edit or desk.main).result
+    result = (desk.edit or desk.job).result
     assert result
     return SoundbiteList(
         soundbites=[

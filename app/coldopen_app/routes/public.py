@@ -72,7 +72,13 @@ async def allow_other_origins() -> Response:
 @router.get("/embed/{token}", response_class=HTMLResponse, responses=documented(404, 422, 503))
 def get_player(request: Request, token: str) -> Response:
     """A page for an iframe 152 pixels high, which follows the trailer's edits and remakes."""
-    service, trailer = service_of(request), _found(request, published.in_player, token)
+    service = service_of(request)
+    try:
+        trailer = _found(request, published.in_player, token)
+    except HttpProblem:
+        if "text/html" not in request.headers.get("accept", ""):
+            raise
+        return HTMLResponse(embed.GONE, 404, embed.HEADERS)  # For a visitor to another site.
     episode = trailer.episode
     show = shows.find(service.database, episode.client, episode.show_id)
     artwork = EpisodeFiles.of(service.files, episode.id).root.read(ARTWORK) if show else None

@@ -10,7 +10,7 @@ from fastapi.encoders import jsonable_encoder
 
 from coldopen.errors import BadInputError
 from coldopen.formats.feed_links import read_opml
-from coldopen.service.db import published, shows
+from coldopen.service.db import listing, published, shows
 from coldopen.service.db.rows import Show
 from coldopen.service.feeds import lists, polling, rss_writer
 from coldopen.service.feeds.estimate import Forecast, forecast
@@ -129,12 +129,15 @@ def list_shows(
     limit: Annotated[int, Query(ge=1, le=200)] = 20,
     cursor: Cursor | None = None,
     q: Words | None = None,
+    counted: bool = False,
 ) -> ShowPage:
     """Your shows, the last added first."""
-    found = shows.page(service_of(request).database, client_of(request), q, limit + 1, cursor)
+    database, client = service_of(request).database, client_of(request)
+    found = shows.page(database, client, q, limit + 1, cursor)
+    position = listing.position(database, shows.ids(client, q), limit, cursor) if counted else None
     cursor = found[limit - 1].id if len(found) > limit else None
     listed = show_fields(request, found[:limit])
-    return ShowPage.model_validate({"shows": listed, "next_cursor": cursor})
+    return ShowPage.model_validate({"shows": listed, "next_cursor": cursor, "position": position})
 
 
 @router.get("/v1/shows/{id}")

@@ -3,12 +3,13 @@
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from coldopen.errors import BadInputError
-from coldopen.service.db import edits, episodes
+from coldopen.errors import BadInputError, ConflictError
+from coldopen.service.db import amendments, edits, episodes
 from coldopen.service.db.rows import Status
 from coldopen_app import intake
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
 from coldopen_app.problems import HttpProblem, documented, not_found
+from coldopen_app.routes.editing import AddedTrailer, job_named
 from coldopen_app.routes.public import file_responses
 from coldopen_app.schemas.episodes import JobList, JobView, TrailerRequest
 from coldopen_app.views import job_view
@@ -22,13 +23,15 @@ router = keyed_router("Trailers")
     response_class=Response,
     responses=file_responses("mp3") | documented(409),
 )
-async def get_trailer_audio(request: Request, found: OwnEpisode) -> Response:
+async def get_trailer_audio(
+    request: Request, found: OwnEpisode, trailer: AddedTrailer = None
+) -> Response:
     """The episode's trailer, which may be an edit. Answers HEAD, Range and If-None-Match."""
-    service, episode, job = service_of(request), found[0], found[1][0]
+    service, episode, job = service_of(request), found[0], job_named(found[1], trailer)
     if job.status != Status.DONE:
         raise HttpProblem(409, "not_ready", f"There is no trailer: the episode is {job.status}.")
     headers = {"Cache-Control": "private, no-cache"}
-    edit = await run_in_threadpool(edits.current, service.database, episode)
+    edit = await run_in_threadpool(edits.current, service.database, episode if job.main else job)
     return await service.playback.answer(request, edit or job, "mp3", headers)
 
 
@@ -47,7 +50,7 @@ def add_trailer(
         raise BadInputError("The language is fixed when the episode is submitted.")
     inherited = {
         "language": language,
-        "title": options.title or episode.title,
+        "title": options.title or main.options.title,
         "description": options.description or episode.description,
     }
     intake.check_queue(service, episode.client, wanted.priority)
@@ -56,17 +59,27 @@ def add_trailer(
     )
     service.on_new_job()
     response.headers["Location"] = f"/v1/episodes/{episode.id}/trailers/{job.id}"
-    return job_view(request, job)
+    return job_view(request, job, found[1])
 
 
 @router.get("/v1/episodes/{id}/trailers")
 def list_trailers(request: Request, found: OwnEpisode) -> JobList:
-    return JobList(trailers=[job_view(request, job) for job in found[1]])
+    return JobList(trailers=[job_view(request, job, found[1]) for job in found[1]])
 
 
 @router.get("/v1/episodes/{id}/trailers/{trailer_id}")
 def get_trailer(request: Request, found: OwnEpisode, trailer_id: str) -> JobView:
     for job in found[1]:
         if job.id == trailer_id:
-            return job_view(request, job)
+            return job_view(request, job, found[1])
     raise not_found("trailer")
+
+
+@router.delete(
+    "/v1/episodes/{id}/trailers/{trailer_id}", status_code=204, responses=documented(409)
+)
+def delete_trailer(request: Request, found: OwnEpisode, trailer_id: str) -> None:
+    """Removes an added trailer, with its edits and their addresses."""
+    if (job := job_named(found[1], trailer_id)).main:
+        raise ConflictError("The episode's own trailer goes only with the episode.")
+    amendments.delete_trailer(service_of(request).database, job)

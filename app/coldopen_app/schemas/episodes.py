@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints
 
+from coldopen.limits import MAX_TITLE_CHARACTERS
 from coldopen.options import Options
 from coldopen.progress import Stage
 from coldopen.service.db.rows import Priority, Status
@@ -18,6 +19,12 @@ Id = Annotated[str, Field(examples=[EXAMPLE_ID])]
 Label = Annotated[str, Field(min_length=1, max_length=255, pattern=ONE_LINE)]
 Cursor = Annotated[str, Field(pattern="^[0-9a-f]{24}$")]
 Cause = Annotated[str, Field(pattern="^[a-z_]{1,40}$")]
+Title = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=MAX_TITLE_CHARACTERS, pattern=ONE_LINE
+    ),
+]
 Words = Annotated[str, Field(max_length=255, pattern=ONE_LINE)]
 
 
@@ -101,6 +108,10 @@ class JobView(BaseModel):
     priority: Priority
     finished_at: datetime | None
     trailer: TrailerView | None
+    role: Literal["main", "added", "other"] = Field(
+        description="`other` is a remake that is not done, or a trailer that one has replaced."
+    )
+    edited: bool
 
 
 class JobList(BaseModel):
@@ -125,6 +136,7 @@ class _EpisodeFacts(BaseModel):
 class EpisodeView(_EpisodeFacts, JobView):
     """An episode, with the state of the trailer that was asked for with it."""
 
+    url: WithoutLogin | None = Field(description="The audio's address, if it has one.")
     remaking: bool = Field(description="A new automatic trailer is on its way.")
     source_kept: bool = Field(description="Edits, remakes and more trailers need its audio.")
 
@@ -137,9 +149,16 @@ class EpisodeSummary(_EpisodeFacts):
     trailer: TrailerLink | None
 
 
+class Position(BaseModel):
+    total: int = Field(description="How many match the filters.")
+    before: int = Field(description="How many of them come before this page.")
+    previous_cursor: str | None = Field(description="`null` where the page before is the first.")
+
+
 class EpisodePage(BaseModel):
     episodes: list[EpisodeSummary]
     next_cursor: str | None = Field(description="Pass as `cursor` for the next page, if any.")
+    position: Position | None = Field(default=None, description="Only with `counted=true`.")
 
 
 class WebhookSecret(BaseModel):
@@ -147,7 +166,18 @@ class WebhookSecret(BaseModel):
 
 
 class EpisodeChanges(BaseModel, extra="forbid"):
-    needs_review: bool = Field(strict=True)
+    needs_review: StrictBool | None = None
+    title: Title | None = Field(default=None, description="Its feed no longer changes it then.")
+
+
+class RetryChanges(BaseModel, extra="forbid"):
+    """What to do differently, for an episode that has no trailer."""
+
+    language: str | None = Field(default=None, description="With `null`, it is detected.")
+    url: Address | None = Field(default=None, description="In place of one that gave no audio.")
+    without_transcript: StrictBool = Field(
+        default=False, description="Transcribe, and forget the transcript that was sent."
+    )
 
 
 class Failures(BaseModel, extra="forbid"):

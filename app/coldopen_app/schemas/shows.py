@@ -9,7 +9,7 @@ from coldopen.service.db.rows import Status
 from coldopen.service.db.shows import Backfill
 from coldopen.service.feeds.show_options import PastedAddress, ShowOptions
 from coldopen.service.logins import WithoutLogin
-from coldopen_app.schemas.episodes import Id
+from coldopen_app.schemas.episodes import Id, Position
 
 
 class Following(ShowOptions):
@@ -73,6 +73,7 @@ class FollowedShow(ShowView):
 class ShowPage(BaseModel):
     shows: list[ShowView]
     next_cursor: str | None
+    position: Position | None = Field(default=None, description="Only with `counted=true`.")
 
 
 class Remaking(BaseModel):

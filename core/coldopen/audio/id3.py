@@ -1,4 +1,4 @@
-"""Adds chapters or a cover to an MP3's ID3 tag, and leaves its sound and other frames alone."""
+"""Adds chapters, a cover or a title to an MP3's ID3 tag, and leaves all else alone."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,12 +23,26 @@ def add(path: Path, chapters: Sequence[Chapter] = (), cover: Cover | None = None
         if cover:
             mime = "image/png" if cover.codec == "png" else "image/jpeg"
             tag.add(id3.APIC(mime=mime, type=id3.PictureType.COVER_FRONT, data=cover.data))
-        # A tag keeps its version, since each has frames that the other lacks.
-        tag.save(path, v2_version=4 if tag.version >= (2, 4) else 3)
+        _save(tag, path)
     except MutagenError as error:
         if isinstance(error.__context__, OSError):  # A full disk, say, which mutagen wraps.
             raise error.__context__ from None
         raise BadInputError("This file's ID3 tag is too damaged to add chapters to.") from error
+
+
+def set_title(path: Path, title: str) -> bool:
+    """False if the file had that title already."""
+    tag = _read(path)
+    if str(tag.get("TIT2")) == title:
+        return False
+    tag.add(id3.TIT2(id3.Encoding.UTF16, [title]))
+    _save(tag, path)
+    return True
+
+
+def _save(tag: id3.ID3, path: Path) -> None:
+    """A tag keeps its version, since each has frames that the other lacks."""
+    tag.save(path, v2_version=4 if tag.version >= (2, 4) else 3)
 
 
 def _read(path: Path) -> id3.ID3:

@@ -49,7 +49,7 @@ class _Take:
 
     @property
     def tail(self) -> float:
-        return self.samples.shape[1] / FULL_RATE - self.speech.end
+        return len(self.samples[0]) / FULL_RATE - self.speech.end
 
 
 def stitch(

@@ -47,7 +47,7 @@ def write_transcript(transcript: Transcript, format: Format) -> str:
 def _whole_words(words: Sequence[Word]) -> list[Word]:
     """Whisper times "well" and "-known" apart; a reader would put a space between them."""
     whole: list[Word] = []
-    for word in words:
+    for word in (word for word in words if word.text):  # A correction may leave one empty.
         if whole and not word.text[:1].isspace() and needs_space(whole[-1].text, word.text):
             whole[-1] = replace(whole[-1], text=whole[-1].text + word.text, end=word.end)
         else:

@@ -1,103 +1,176 @@
-"""An editor's choice of sentences as an edit list."""
+"""The clips that an editor asks for, as an edit list."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 
 from coldopen.analysis import Analysis
-from coldopen.edit_list import Clip, EditList, clip_of_sentences
+from coldopen.edit_list import Clip, EditList, clip_of_words, first_words, word_range
 from coldopen.errors import BadInputError
-from coldopen.limits import MAX_EDIT_SECONDS
-from coldopen.selection.constraints import MAX_PAUSE_SECONDS
+from coldopen.limits import MAX_EDIT_CLIPS, MAX_EDIT_SECONDS
+from coldopen.selection.clip_requests import ClipRequest, Wanted
 from coldopen.spans import Range, Span
+from coldopen.structure.stories import is_promo
 
 BY_HAND = "Chosen by an editor."
 GUESSED_TIMES = "The transcript has times only for its cues, so listen to the cuts."
+MAX_PAUSE_SECONDS = 2.5  # A range of sentences is split where they lie further apart.
+SAME_SECONDS = 0.005  # Times are rounded on their way through JSON.
 _MOVED_SECONDS = 4  # More than a cue's times are off by, so an inserted ad has moved the clip.
 
 
-def renumber_clips(clips: Iterable[Clip], analysis: Analysis) -> tuple[Clip, ...]:
-    """Clips of an earlier analysis, with the sentences of this one that they cover.
+class Editor:
+    """Turns requests into clips of one analysis.
 
-    Only the numbers change: another model splits and spells differently, but the sound is the same.
+    The `known` clips were cut or offered before. One that is asked for again keeps its cuts, its
+    reason and its measured word times, so an edit changes only what was asked.
     """
-    middles = [(sentence.start + sentence.end) / 2 for sentence in analysis.sentences]
 
-    def place(clip: Clip) -> Clip:
-        first, stop = bisect_left(middles, clip.start), bisect_right(middles, clip.end)
-        if first >= stop:
-            first = min(range(len(middles)), key=lambda row: abs(middles[row] - clip.start))
-            stop = first + 1
-        return replace(clip, sentences=(first, stop))
+    def __init__(self, analysis: Analysis, known: Sequence[Clip] = ()) -> None:
+        self.analysis = analysis
+        self._firsts = first_words(analysis)
+        self._known = [replace(c, numbers=word_range(c, analysis), joined=False) for c in known]
+        self._words = [word for sentence in analysis.sentences for word in sentence.words]
 
-    return tuple(map(place, clips))
+    @cached_property
+    def _middles(self) -> list[float]:
+        return [(word.start + word.end) / 2 for word in self._words]
 
+    def _said_in(self, span: Span) -> Range:
+        return bisect_left(self._middles, span.start), bisect_right(self._middles, span.end)
 
-def spare(automatic: EditList, chosen: Sequence[Clip]) -> tuple[Clip, ...]:
-    """What the models offer that is not wholly in the trailer."""
-    rows = {row for clip in chosen for row in range(*clip.sentences)}
-    offered = (*automatic.clips, *automatic.runners_up)
-    return tuple(clip for clip in offered if not rows.issuperset(range(*clip.sentences)))
+    def renumber(self, clips: Iterable[Clip]) -> tuple[Clip, ...]:
+        """Clips of an earlier analysis, with the numbers of the words that they cover in this one.
 
+        Nothing else changes: another model splits and spells differently, but hears the same.
+        """
 
-def _runs(analysis: Analysis, ranges: Sequence[Range]) -> list[Range]:
-    sentences = analysis.sentences
-    if not all(0 <= first < stop <= len(sentences) for first, stop in ranges):
-        raise BadInputError(f"A clip is [first, stop], with 0 <= first < stop <= {len(sentences)}.")
-    runs: list[Range] = []
-    for row in sorted({row for first, stop in ranges for row in range(first, stop)}):
-        follows = runs and runs[-1][1] == row
-        if follows and sentences[row].start - sentences[row - 1].end <= MAX_PAUSE_SECONDS:
-            runs[-1] = (runs[-1][0], row + 1)
-        else:
-            runs.append((row, row + 1))
-    return runs
+        def place(clip: Clip) -> Clip:
+            first, stop = self._said_in(Span(clip.start, clip.end))
+            first = min(first, len(self._words) - 1)
+            here = clip_of_words(self.analysis, (first, max(stop, first + 1)))
+            return replace(clip, sentences=here.sentences, numbers=here.numbers)
 
+        return tuple(map(place, clips))
 
-def _parts(run: Range, present: Sequence[Clip], automatic: EditList) -> list[Range]:
-    """A run that consists of whole clips, such as two on either side of a new chapter, stays so."""
-    for clips in present, automatic.clips:
-        parts = [clip.sentences for clip in clips if run[0] <= clip.sentences[0] < run[1]]
-        if [row for part in parts for row in range(*part)] == [*range(*run)]:
-            return parts
-    return [run]
+    def _drifts(self) -> Iterator[tuple[Clip, float]]:
+        """How much later than its subtitles said each clip was heard."""
+        for clip in self._known if self.analysis.timing == "cues" else ():
+            if clip.cut_in is not None:
+                drift = clip.start - self._words[word_range(clip, self.analysis)[0]].start
+                yield clip, drift * (abs(drift) >= _MOVED_SECONDS)
 
+    def _of_words(self, words: Range) -> Clip:
+        first, stop = words
+        if not first < stop <= len(self._words):
+            raise BadInputError(
+                f"`words` is [first, stop], with 0 <= first < stop <= {len(self._words)}."
+            )
+        same = next((clip for clip in self._known if clip.numbers == words), None)
+        if same and same.cut_in is not None:
+            return same
+        clip = same or clip_of_words(self.analysis, words, BY_HAND)
+        return self._as_heard(clip, words) if self.analysis.timing == "cues" else clip
 
-def _moved(clip: Clip, analysis: Analysis, heard: Sequence[Clip]) -> Clip:
-    """Moves a clip from subtitles as far as its nearest neighbour was found to have moved."""
-    nearest = min(heard, key=lambda other: abs(other.sentences[0] - clip.sentences[0]))
-    shift = nearest.start - analysis.sentences[nearest.sentences[0]].start
-    if abs(shift) < _MOVED_SECONDS or clip.start + shift < 0:
-        return clip
-    words = tuple(replace(w, start=w.start + shift, end=w.end + shift) for w in clip.words)
-    return replace(clip, words=words, room=Span(clip.room.start + shift, clip.room.end + shift))
-
-
-def revise(
-    analysis: Analysis, automatic: EditList, present: Sequence[Clip], ranges: Sequence[Range]
-) -> EditList:
-    """A clip that stays keeps its cuts and its reason, so an edit changes only what was asked."""
-    guessed = analysis.timing == "cues"
-
-    def fresh(clip: Clip) -> Clip:
-        return _moved(clip, analysis, automatic.clips) if guessed else clip
-
-    known = {clip.sentences: clip for clip in (*automatic.clips, *present)}
-    offered = {clip.sentences: clip for clip in automatic.runners_up}
-    runs = [part for run in _runs(analysis, ranges) for part in _parts(run, present, automatic)]
-    clips = [
-        known.get(r) or fresh(offered.get(r) or clip_of_sentences(analysis, r, BY_HAND))
-        for r in runs
-    ]
-    unheard = guessed and any(clip not in automatic.clips for clip in clips)
-    edit = EditList(
-        clips=tuple(clips),
-        runners_up=spare(automatic, clips),
-        method="editor",
-        warnings=(GUESSED_TIMES,) if unheard else (),
-    )
-    if edit.duration > MAX_EDIT_SECONDS:
-        raise BadInputError(
-            f"These sentences last {edit.duration:.0f} s; the limit is {MAX_EDIT_SECONDS} s."
+    def _as_heard(self, clip: Clip, words: Range) -> Clip:
+        """A clip from subtitles takes its times from a neighbour that has been found."""
+        near = min(
+            self._drifts(),
+            key=lambda pair: abs(pair[0].sentences[0] - clip.sentences[0]),
+            default=None,
         )
-    return edit
+        if near is None:
+            return clip
+        heard, shift = near
+        begins, ends = word_range(heard, self.analysis)
+        if begins <= words[0] and words[1] <= ends and len(heard.words) == ends - begins:
+            first, stop = words[0] - begins, words[1] - begins
+            before = heard.words[first - 1].end if first else heard.room.start
+            after = heard.words[stop].start if stop < len(heard.words) else heard.room.end
+            return replace(clip, words=heard.words[first:stop], room=Span(before, after))
+        if clip.start + shift < 0:
+            return clip
+        moved = tuple(replace(w, start=w.start + shift, end=w.end + shift) for w in clip.words)
+        return replace(clip, words=moved, room=Span(clip.room.start + shift, clip.room.end + shift))
+
+    def _of_times(self, span: Span) -> Clip:
+        for clip in self._known:
+            if abs(clip.cut.start - span.start) + abs(clip.cut.end - span.end) <= SAME_SECONDS:
+                return self._of_words(word_range(clip, self.analysis))
+        drifts = sorted((abs(clip.start - span.start), drift) for clip, drift in self._drifts())
+        shift = drifts[0][1] if drifts else 0
+        first, stop = self._said_in(Span(span.start - shift, span.end - shift))
+        if first >= stop:
+            raise BadInputError(f"No word is said from {span.start:g} to {span.end:g} s.")
+        return self._of_words((first, stop))
+
+    def _of_sentences(self, wanted: Range) -> list[Clip]:
+        (first, stop), sentences = wanted, self.analysis.sentences
+        if not first < stop <= len(sentences):
+            raise BadInputError(
+                f"A clip is [first, stop], with 0 <= first < stop <= {len(sentences)}."
+            )
+        rows = range(first + 1, stop)
+        breaks = [r for r in rows if sentences[r].start - sentences[r - 1].end > MAX_PAUSE_SECONDS]
+        edges = [self._firsts[row] for row in (first, *breaks, stop)][: MAX_EDIT_CLIPS + 2]
+        return [*map(self._of_words, pairwise(edges))]
+
+    def clip(self, wanted: ClipRequest) -> Clip:
+        clip = (
+            self._of_words(wanted.words)
+            if wanted.words
+            else self._of_times(Span(wanted.start or 0, wanted.end or 0))
+        )
+
+        def cut(asked: float | None, word: float, found: float | None) -> float | None:
+            return found if asked is None or abs(asked - word) <= SAME_SECONDS else asked
+
+        clip = replace(
+            clip,
+            cut_in=cut(wanted.start, clip.start, clip.cut_in),
+            cut_out=cut(wanted.end, clip.end, clip.cut_out),
+            joined=wanted.joined,
+        )
+        start, end = clip.cut.start, clip.cut.end
+        if start > end or start > clip.end + _MOVED_SECONDS or end < clip.start - _MOVED_SECONDS:
+            raise BadInputError(f"A clip's words are not said from {start:g} to {end:g} s.")
+        return clip
+
+    def clips(self, wanted: Sequence[Wanted]) -> list[Clip]:
+        """In the order given, however long they are."""
+        clips: list[Clip] = []
+        for one in wanted:
+            clips += [self.clip(one)] if isinstance(one, ClipRequest) else self._of_sentences(one)
+            if len(clips) > MAX_EDIT_CLIPS:
+                raise BadInputError(
+                    f"An edit may have {MAX_EDIT_CLIPS} clips, and last {MAX_EDIT_SECONDS} s."
+                )
+        return [replace(clip, joined=False) for clip in clips[:1]] + clips[1:]
+
+    def revise(self, wanted: Sequence[Wanted]) -> EditList:
+        edit = EditList(tuple(self.clips(wanted)), method="editor")
+        seconds = max(edit.duration, sum(clip.cut.duration for clip in edit.clips))
+        if seconds > MAX_EDIT_SECONDS:
+            raise BadInputError(
+                f"These clips last {seconds:.0f} s; the limit is {MAX_EDIT_SECONDS} s."
+            )
+        return replace(edit, warnings=tuple(self._warnings(edit.clips)))
+
+    def holds_promo(self, clip: Clip) -> bool:
+        return any(map(is_promo, self.analysis.sentences[slice(*clip.sentences)]))
+
+    def _warnings(self, clips: Sequence[Clip]) -> Iterator[str]:
+        heard = {clip.numbers for clip, _ in self._drifts() if clip.reason != BY_HAND}
+        if self.analysis.timing == "cues" and any(clip.numbers not in heard for clip in clips):
+            yield GUESSED_TIMES
+        if any(map(self.holds_promo, clips)):
+            yield "A clip holds part of an ad or a plug."
+
+
+def spare(analysis: Analysis, automatic: EditList, chosen: Sequence[Clip]) -> tuple[Clip, ...]:
+    """What the models offer that is not wholly in the trailer."""
+    used = {number for clip in chosen for number in range(*word_range(clip, analysis))}
+    offered = (*automatic.clips, *automatic.runners_up)
+    return tuple(c for c in offered if not used.issuperset(range(*word_range(c, analysis))))

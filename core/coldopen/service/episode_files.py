@@ -10,6 +10,7 @@ from coldopen.storage import Files, reaching_storage
 EPISODES = "episodes"
 GIVEN_TRANSCRIPT = "given-transcript.json"
 ARTWORK = "artwork.jpg"
+CORRECTIONS = "corrections.json"
 SURVEY = "survey.json"
 TRAILER_AUDIO = "trailer.mp3"
 TRAILER_DOCUMENT = "trailer.json"
@@ -42,6 +43,11 @@ def source_folder(episode_id: str) -> str:
     return f"{episode_folder(episode_id)}/source"
 
 
+def trailer_folder(job_id: str, attempt: int) -> str:
+    """Within the episode's."""
+    return f"trailers/{job_id}-{attempt}"
+
+
 @dataclass(frozen=True)
 class EpisodeFiles:
     root: Files
@@ -55,4 +61,4 @@ class EpisodeFiles:
 
     def trailer(self, job_id: str, attempt: int) -> Files:
         """Each attempt has its own folder, so a stale worker cannot change what is published."""
-        return self.root.under(f"trailers/{job_id}-{attempt}")
+        return self.root.under(trailer_folder(job_id, attempt))

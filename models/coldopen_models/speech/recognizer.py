@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coldopen.errors import BadInputError, ModelUnavailableError
+from coldopen.errors import LanguageError, ModelUnavailableError
 from coldopen.progress import Progress, silent
 from coldopen.settings import Settings
 from coldopen_models.cores import available_cores
@@ -94,12 +94,12 @@ class Recognizer:
         backend = self._backend(language, progress)
         model = self._model(language)
         if language != "en" and not backend.multilingual:
-            raise BadInputError(
+            raise LanguageError(
                 f"The model '{model}' hears only English: choose one without '.en' for "
                 f"the language '{language}'."
             )
         if backend.multilingual and backend.vocabulary.token_to_id(f"<|{language}|>") is None:
-            raise BadInputError(f"The model '{model}' does not know the language '{language}'.")
+            raise LanguageError(f"The model '{model}' does not know the language '{language}'.")
         return Decoder(backend, language, self._pool)
 
     def _model(self, language: str | None) -> str:

@@ -60,6 +60,19 @@ def test_a_trailer_says_the_chosen_sentences_whole(run, sample, tmp_path):
         assert " ".join(words[-2:]) in " ".join(heard)
 
 
+def test_a_trailers_own_json_renders_again_in_any_order(run, sample, tmp_path):
+    listed, output = tmp_path / "clips.json", tmp_path / "out.mp3"
+    first = made(run("trailer", sample, "-o", output, "--seconds", 30, "--json"))
+    wanted = first["clips"][::-1]
+    listed.write_text(json.dumps(first | {"clips": wanted}), "utf-16")  # As PowerShell saves it.
+    again = made(run("trailer", sample, "-o", output, "--clips", listed, "--json"))
+    for name in ("start", "end", "text"):
+        assert [clip[name] for clip in again["clips"]] == [clip[name] for clip in wanted]
+    for text, complaint in (("[[0, 1], {}]", "clip 2: A clip needs"), ("0:12", "is not JSON")):
+        listed.write_text(text)
+        assert complaint in run("trailer", sample, "-o", output, "--clips", listed).stderr
+
+
 @pytest.mark.parametrize(("style", "seconds"), list(zip(Style, (120, 30, 45, 30), strict=True)))
 def test_each_style_has_its_length_and_no_ad(run, sample, tmp_path, style, seconds):
     options = ["--style", style, "--seconds", seconds, "--json"]

@@ -10,10 +10,10 @@ from coldopen.audio.seek_index import Survey, survey
 from coldopen.cache import cached, latest_analysis
 from coldopen.edit_list import Trailer
 from coldopen.errors import BadInputError, MisfitError, SourceGoneError, UnavailableError
-from coldopen.limits import MAX_EPISODE_BYTES
+from coldopen.limits import MAX_EPISODE_BYTES, MAX_TITLE_CHARACTERS
 from coldopen.progress import Progress
 from coldopen.selection.exclusions import Avoid
-from coldopen.service import boilerplate
+from coldopen.service import boilerplate, correcting
 from coldopen.service.db.rows import Episode
 from coldopen.service.deadline import Deadline
 from coldopen.service.episode_files import (
@@ -28,6 +28,7 @@ from coldopen.service.publishing import publish
 from coldopen.service.safe_http import download
 from coldopen.settings import Settings
 from coldopen.storage import Files
+from coldopen.structure.corrections import correct_analysis
 from coldopen.transcript import Transcript
 from coldopen_worker.jobs import feed_extras
 from coldopen_worker.jobs.feed_extras import Verdict
@@ -96,12 +97,18 @@ class JobHandler:
             analysis := latest_analysis(files.checkpoints)
         ):  # The episode was deleted meanwhile.
             raise SourceGoneError
-        result = publish(files.trailer(job.id, job.attempt), trailer, output)
+        stored = files.trailer(job.id, job.attempt)
+        result = publish(stored, trailer, output)
+        corrections = correcting.load(files)  # Afresh, since the job may have taken minutes.
+        corrected = partial(correct_analysis, analysis, corrections)
+        result = correcting.bring_up_to_date(stored, result, corrections, corrected)
+        tagged = None if episode.title else probe(source).title
+        title = tagged and " ".join(tagged.replace("\0", " ").split())[:MAX_TITLE_CHARACTERS]
         repetitive = []
         if episode.show_id and (job.main or job.remake):
             repetitive = others.join(files, analysis, trailer.edit)
         return JobOutput(
-            result, result["timings"], analysis.duration, surveyed.duration, repetitive
+            result, result["timings"], analysis.duration, surveyed.duration, repetitive, title
         )
 
     def _survey(self, source: Path) -> Survey:
@@ -134,6 +141,7 @@ class JobHandler:
                 verdict.transcript,
                 avoid,
                 cover,
+                correcting.load(files),
             )
             return replace(trailer, warnings=(*trailer.warnings, *verdict.warnings, *warnings))
 

@@ -48,6 +48,7 @@ class JobOutput:
     heard: float  # Seconds of the episode that the transcript covers.
     duration: float
     repetitive: list[str]  # Neighbours whose trailers have turned out to hold recurring text.
+    title: str | None = None  # From the file's tag, for an episode that has none.
 
 
 @dataclass(frozen=True)

@@ -141,7 +141,8 @@ class Runner:
         made = self._perform(job, order, JobOutput)
         timings = made.timings | fetching
         result = {**made.description, "timings": timings}
-        self._record(partial(queue.finish, database, job, result, made.heard, made.duration))
+        facts = made.heard, made.duration, made.title
+        self._record(partial(queue.finish, database, job, result, *facts))
         log.info("Job done", extra={"job": job.id, "timings": timings})
         with suppress(UnavailableError):  # The show's next episode finds them again.
             episodes.correct(database, made.repetitive, job)

@@ -6,7 +6,7 @@ style transcribes and scores nothing again.
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -20,10 +20,13 @@ from coldopen.edit_list import EditList, Trailer
 from coldopen.errors import UntimedError
 from coldopen.options import Options, Style
 from coldopen.progress import Progress, Stage, silent
+from coldopen.selection.clip_requests import Wanted
 from coldopen.selection.constraints import OPENING_SECONDS
 from coldopen.selection.exclusions import NOTHING, Avoid
+from coldopen.selection.manual_edit import Editor
 from coldopen.settings import Settings
 from coldopen.storage import Files
+from coldopen.structure.corrections import NONE, Corrections, correct_analysis
 from coldopen.text import languages
 from coldopen.transcript import Transcript
 from coldopen_models.analyser import Analyser
@@ -113,7 +116,10 @@ class Pipeline:
         transcript: Transcript | None = None,
         avoid: Avoid = NOTHING,
         cover: Cover | None = None,
+        corrections: Corrections = NONE,
+        wanted: Sequence[Wanted] = (),
     ) -> Trailer:
+        """Of the `wanted` clips, if there are any, and else of those that it selects."""
         if transcript and transcript.timing == "none":
             raise UntimedError
         timings: dict[str, float] = defaultdict(float)
@@ -132,7 +138,7 @@ class Pipeline:
         if transcript and transcript.timing == "words":
             transcript = self._checked(source, transcript, files)
         opening = (FIRST_LISTEN_SECONDS, OPENING_SECONDS)
-        for until in opening if options.style is Style.INTRO else (None,):
+        for until in opening if options.style is Style.INTRO and not wanted else (None,):
             if transcript is None:
                 with stage("transcribe"):
                     heard = self.transcribe(source, options.language, files, progress, until)
@@ -144,17 +150,22 @@ class Pipeline:
             if heard.complete or best >= _CLEAR_OVERVIEW:
                 break
         with stage("select"):
-            edit = self.select(analysis, options, files, avoid)
+            analysis = correct_analysis(analysis, corrections)
+            if wanted:
+                edit = Editor(analysis).revise(wanted)
+            else:
+                edit = self.select(analysis, options, files, avoid)
         with stage("render"):
             language = analysis.language
             clips = relisten(source, edit.clips, self._recognizer, language, analysis.timing)
             if self._clip_recognizer and transcript is None:
                 clips = reword(source, clips, self._clip_recognizer, language)
             words, duration, clips = stitch(source, media, clips, output, title or source.stem)
+        drifted = () if wanted else drift(edit.duration, duration)
         return Trailer(
             edit=replace(edit, clips=clips),
             captions=Transcript(words, language, duration),
-            warnings=(*analysis.warnings, *edit.warnings, *drift(edit.duration, duration)),
+            warnings=(*analysis.warnings, *edit.warnings, *drifted),
             timings=dict(timings),
             analysis_id=names.analysis_id,
         )

@@ -19,10 +19,11 @@ from coldopen.service.db.rows import (
     Job,
     Priority,
     Status,
+    is_added,
     new_id,
     new_token,
 )
-from coldopen.service.db.searching import search_text
+from coldopen.service.db.searching import episode_search
 from coldopen.service.db.tables import episode_of, episodes, job_of, jobs, shows, takedowns
 from coldopen.service.episode_files import episode_folder, source_folder
 
@@ -67,7 +68,7 @@ def accept(
         with database.begin() as transaction:
             if hold and not pending_deletes.reprieve(transaction, hold):
                 raise UnavailableError("Storing the upload took too long.")
-            search = search_text(episode.title, episode.filename, episode.external_id)
+            search = episode_search(transaction, episode)
             transaction.execute(episodes.insert().values(asdict(episode) | {"search": search}))
             _add_job(transaction, new_job(episode, options, priority, main=True))
     except IntegrityError:
@@ -79,8 +80,10 @@ def add_trailer(database: Database, episode: Episode, options: Options, priority
     with database.begin() as transaction:
         # This also locks the episode, against a second request and against its download ending.
         usable = use_source(transaction, episode.id)
-        for job in _jobs_of(transaction, episode.id):
-            if job.options == options and job.status not in ABANDONED:
+        known = _jobs_of(transaction, episode.id)
+        for job in known:
+            stands = job.main or is_added(job, known[0].id)
+            if stands and job.options == options and job.status not in ABANDONED:
                 return job
         if not usable:
             raise SourceGoneError

@@ -32,7 +32,7 @@ class FeedSnapshot:
 
 def _known(transaction: sa.Connection, show_id: str | None) -> dict[str, Any]:
     names = "feed_key", "id", "title", "description", "url", "digest", "published_at"
-    query = sa.select(*episodes.c[names])
+    query = sa.select(*episodes.c[names], episodes.c.retitled)
     rows = transaction.execute(query.where(episodes.c.show_id == show_id)) if show_id else ()
     return {row.feed_key: row for row in rows}
 
@@ -137,8 +137,9 @@ def _changes(
         # One that has left the feed is still found by the show's title.
         item = listed.get(key, row)
         url = row.url if row.digest else item.url
-        if renamed or (item.title, item.description, url) != (row.title, row.description, row.url):
-            names = _names(show, item.title)
+        title = row.title if row.retitled else item.title
+        if renamed or (title, item.description, url) != (row.title, row.description, row.url):
+            names = _names(show, title)
             yield {"which": row.id, "url": url, "description": item.description, **names}
 
 

@@ -76,6 +76,28 @@ def page(
         return list(transaction.execute(_ROWS, {"ids": ids}).mappings())
 
 
+def episode_ids(client: str, wanted: Filter) -> sa.Select[str]:
+    query = _ids(client, wanted, None).order_by(None)
+    by_job = query.get_final_froms() == [jobs]
+    return query.with_only_columns(jobs.c.episode_id if by_job else episodes.c.id)
+
+
+def position(
+    database: Database, ids: sa.Select[str], limit: int, cursor: str | None
+) -> dict[str, object]:
+    """Where the page after `cursor` lies among these ids, which are listed highest first."""
+    column = ids.selected_columns[0]
+    count = ids.with_only_columns(sa.func.count(), maintain_column_froms=True)
+    before, previous = 0, None
+    with database.begin() as transaction:
+        total = transaction.execute(count).scalar_one()
+        if cursor:
+            before = transaction.execute(count.where(column >= cursor)).scalar_one()
+            earlier = ids.where(column >= cursor).order_by(column).offset(limit).limit(1)
+            previous = transaction.execute(earlier).scalar()
+    return {"total": total, "before": before, "previous_cursor": previous}
+
+
 @dataclass(frozen=True, slots=True)
 class Counts:
     statuses: dict[Status, int]

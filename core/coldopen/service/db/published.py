@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from coldopen.service.db.database import Database
-from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Show, Status
+from coldopen.service.db.rows import Edit, Episode, Rendition, Show, Status, is_added
 from coldopen.service.db.tables import edits, episode_of, episodes, job_of, jobs, show_of, shows
 
 
@@ -14,6 +14,7 @@ def _public(show_id: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
     return ~sa.exists().where(shows.c.id == show_id, shows.c.opted_out)
 
 
+_MAIN = jobs.c.main == sa.true()
 _TOKEN = sa.bindparam("token", type_=sa.Text)
 _JOB = jobs.select().where(jobs.c.token == _TOKEN, _public(jobs.c.show_id))
 _EDIT = edits.select().join(episodes).where(edits.c.token == _TOKEN, _public(episodes.c.show_id))
@@ -21,8 +22,8 @@ _CURRENT = (
     sa.select(episodes, sa.func.coalesce(edits.c.token, jobs.c.token))
     .add_columns(sa.func.coalesce(edits.c.result, jobs.c.result))
     .join_from(jobs, episodes)
-    .outerjoin(edits, edits.c.id == episodes.c.edit_id)
-    .where(jobs.c.status == Status.DONE, jobs.c.main == sa.true())
+    .outerjoin(edits, edits.c.id == sa.case((_MAIN, episodes.c.edit_id), else_=jobs.c.edit_id))
+    .where(jobs.c.status == Status.DONE)
 )
 
 
@@ -34,7 +35,7 @@ class Published:
 
 
 def _published(transaction: sa.Connection, *which: sa.ColumnElement[bool]) -> list[Published]:
-    """Episodes' present trailers: the edit, or else the main job's."""
+    """Trailers as they are now: the edit, or else the job's own."""
     rows = transaction.execute(_CURRENT.where(*which))
     return [Published(episode_of(row), *row[-2:]) for row in rows]
 
@@ -48,24 +49,24 @@ def rendition(database: Database, token: str) -> Rendition | None:
 
 
 def in_player(database: Database, token: str) -> Published | None:
-    """A trailer that was added plays itself. Any other stands for the episode's present one."""
+    """The present state of the trailer that the token is, or was, an address of."""
     if not (made := rendition(database, token)):
         return None
     first = sa.select(sa.func.min(jobs.c.id)).where(jobs.c.episode_id == made.episode_id)
-    which = episodes.c.id == made.episode_id
     with database.begin() as transaction:
-        beside = isinstance(made, Job) and not (made.main or made.remake)
-        # The first job is no longer the main one once it has been remade.
-        if made.result and beside and made.id != transaction.execute(first).scalar():
-            row = transaction.execute(episodes.select().where(which)).first()
-            return Published(episode_of(row), token, made.result) if row else None
-        return next(iter(_published(transaction, which)), None)
+        if isinstance(made, Edit):
+            added = made.job_id
+        else:
+            added = made.id if is_added(made, transaction.execute(first).scalar_one()) else None
+        which = jobs.c.id == added if added else _MAIN
+        return next(iter(_published(transaction, episodes.c.id == made.episode_id, which)), None)
 
 
 def of_show(database: Database, show: Show) -> list[Published]:
     """Newest first."""
     with database.begin() as transaction:
-        found = _published(transaction, jobs.c.show_id == show.id, jobs.c.client == show.client)
+        own = jobs.c.show_id == show.id, jobs.c.client == show.client
+        found = _published(transaction, _MAIN, *own)
     return sorted(found, key=lambda p: (p.episode.published_at or 0, p.episode.id), reverse=True)
 
 

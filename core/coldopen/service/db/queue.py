@@ -21,6 +21,7 @@ from coldopen.progress import Stage
 from coldopen.service.db import fair_queue, stats, webhook_outbox
 from coldopen.service.db.database import Database, Now
 from coldopen.service.db.rows import ABANDONED, UNFINISHED, Episode, Job, Priority, Status
+from coldopen.service.db.searching import episode_search
 from coldopen.service.db.tables import episode_of, episodes, job_of, jobs, show_of, shows
 
 MAX_LOSSES = 10  # Even an episode that brings down whole machines must end.
@@ -169,9 +170,14 @@ def twin_of(database: Database, episode: Episode) -> str | None:
 
 
 def finish(
-    database: Database, job: Job, result: dict[str, Any], audio_seconds: float, duration: float
+    database: Database,
+    job: Job,
+    result: dict[str, Any],
+    audio_seconds: float,
+    duration: float,
+    tagged: str | None = None,
 ) -> bool:
-    """`audio_seconds` of the episode's `duration` were transcribed."""
+    """`audio_seconds` of the episode's `duration` were transcribed. Its file is titled `tagged`."""
     with database.begin() as transaction:
         if job.remake and _change(transaction, _held(job), main=True):
             replaced = (jobs.c.episode_id == job.episode_id) & (jobs.c.id != job.id)
@@ -182,6 +188,10 @@ def finish(
             doubted = episodes.c.edit_id.is_(None) if result["review"] else False
             change = episodes.update().values(duration=duration, needs_review=doubted)
             transaction.execute(change.where(episodes.c.id == job.episode_id))
+        if tagged and not (episode := read_episode(transaction, job.episode_id)).title:
+            search = episode_search(transaction, replace(episode, title=tagged))
+            untitled = episodes.update().where(episodes.c.id == episode.id, ~episodes.c.retitled)
+            transaction.execute(untitled.values(title=tagged, search=search))
         stats.count_work(transaction, result["timings"], audio_seconds if job.main else 0)
         return True
 

@@ -116,6 +116,7 @@ class Episode:
     needs_review: bool = False
     edit_id: str | None = None  # The edit that is published in place of the main job's trailer.
     earlier_edits: list[str | None] | None = None  # What `edit_id` was before, the latest last.
+    retitled: bool = False  # A person has corrected `title`.
 
     @property
     def source_gone(self) -> bool:
@@ -160,18 +161,27 @@ class Job:
     due_at: float  # Queued: not before this. Running: the lease ends then.
     queued_at: float
     finished_at: float | None
+    # An added trailer's edits, as the episode has those of its main one.
+    edit_id: str | None = None
+    earlier_edits: list[str | None] | None = None
+
+
+def is_added(job: Job, first_job_id: str) -> bool:
+    """The episode's first job is no longer the main one once it has been remade."""
+    return not (job.main or job.remake or job.id == first_job_id)
 
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """A trailer of the sentences that a person chose."""
+    """A trailer of the clips that a person chose."""
 
     id: str
     episode_id: str
     token: str
     result: dict[str, Any]
+    job_id: str | None = None  # Of the added trailer that it is an edit of.
     attempt: ClassVar[int] = 0
 
 
-# Either has an address and a folder of its own, whose files never change.
+# Either has an address and a folder of its own, and its sound never changes.
 Rendition: TypeAlias = Job | Edit

@@ -55,6 +55,10 @@ def page(
     return _matching(database, shows.c.client == client, *which, limit=limit)
 
 
+def ids(client: str, words: str | None) -> sa.Select[str]:
+    return sa.select(shows.c.id).where(shows.c.client == client, *matching(shows.c.search, words))
+
+
 def back_filling(database: Database, client: str, limit: int) -> list[Show]:
     own = (jobs.c.show_id == shows.c.id, jobs.c.client == shows.c.client)
     busy = sa.exists().where(*own, jobs.c.status.in_(UNFINISHED), fair_queue.BACKLOG)

@@ -17,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
     text,
 )
 
@@ -107,6 +108,7 @@ episodes = Table(
     Column("needs_review", Boolean, nullable=False, default=False),
     Column("edit_id", Text),
     Column("earlier_edits", JSON(none_as_null=True)),
+    Column("retitled", Boolean, nullable=False, server_default=false()),
     Column("description", Text),
     # A search reads only this index, which is far narrower than the table.
     Index("episodes_searched", "client", "id", "search"),
@@ -143,6 +145,8 @@ jobs = Table(
     Column("queued_at", Double, nullable=False),
     Column("finished_at", Double),
     Column("result", JSON(none_as_null=True)),
+    Column("edit_id", Text),
+    Column("earlier_edits", JSON(none_as_null=True)),
     # Columns after an id are there so that counting never reads the table.
     Index("jobs_in_line", "status", "held", "priority", "turn", "id", "queued_at"),
     Index("jobs_counted", "client", "status", "priority", "show_id", "turn"),
@@ -165,6 +169,7 @@ edits = Table(
     Column("episode_id", ForeignKey("episodes.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("token", Text, nullable=False, unique=True, index=True),
     Column("result", JSON, nullable=False),
+    Column("job_id", Text),
 )
 
 # Webhooks that have yet to succeed.

@@ -1,0 +1,84 @@
+"""Trying out, filling and publishing an edit.
+
+The clips are worked out in the API's process, which has the analysis at hand. A child process
+renders them, so that they wait for no worker and hold up no other request.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from coldopen.audio.excerpts import find_cuts
+from coldopen.audio.stitch import stitch
+from coldopen.edit_list import Clip, EditList, Trailer
+from coldopen.errors import ConflictError
+from coldopen.selection.clip_requests import Wanted
+from coldopen.selection.exclusions import Avoid
+from coldopen.selection.fill import fill
+from coldopen.selection.manual_edit import Editor
+from coldopen.service import correcting
+from coldopen.service.db import edits, episodes, shows
+from coldopen.service.db.rows import Edit, new_id, new_token
+from coldopen.service.episode_files import TRAILER_AUDIO
+from coldopen.service.publishing import publish
+from coldopen.storage import reaching_storage
+from coldopen.transcript import Transcript
+from coldopen_app.editor import EditSession
+from coldopen_app.problems import HttpProblem
+from coldopen_app.schemas.editing import EditRequest, FillRequest
+
+
+def _editor(desk: EditSession, analysis_id: str | None) -> Editor:
+    if analysis_id not in (None, desk.names.analysis_id):
+        raise HttpProblem(409, "stale_analysis", "The episode has been analysed again; reload it.")
+    automatic = desk.automatic
+    return Editor(desk.analysis, (*desk.present.clips, *automatic.clips, *automatic.runners_up))
+
+
+def _with_cuts(desk: EditSession, clips: Sequence[Clip]) -> tuple[Clip, ...]:
+    with reaching_storage():
+        return find_cuts(desk.audio, clips)
+
+
+def draft(desk: EditSession, wanted: EditRequest) -> tuple[Clip, ...]:
+    """It may be too long, since a person who edits passes through such drafts."""
+    return _with_cuts(desk, _editor(desk, wanted.analysis).clips(wanted.clips))
+
+
+def filled(desk: EditSession, wanted: FillRequest) -> tuple[Clip, ...]:
+    editor, options = _editor(desk, wanted.analysis), desk.job.options
+    if wanted.seconds:
+        options = options.model_copy(update={"seconds": wanted.seconds})
+    show = shows.find(desk.service.database, desk.episode.client, desk.episode.show_id)
+    avoid = Avoid(show.blocked_phrases if show else ())
+    clips = [(editor.clip(clip), clip.pinned) for clip in wanted.clips]
+    unwanted: list[Wanted] = [*wanted.without]
+    found = fill(desk.analysis, options, desk.automatic, clips, editor.clips(unwanted), avoid)
+    return _with_cuts(desk, found)
+
+
+def plan(desk: EditSession, target: edits.Target, wanted: EditRequest) -> EditList:
+    edits.check_version(target, desk.holder, desk.job)
+    edit = _editor(desk, wanted.analysis).revise(wanted.clips)
+    return replace(edit, runners_up=desk.spare(edit.clips))
+
+
+def render(desk: EditSession, target: edits.Target, edit: EditList, language: str) -> None:
+    began, audio, database = time.perf_counter(), desk.audio, desk.service.database
+    stored = desk.files.trailer(edit_id := new_id(), Edit.attempt)
+    with desk.workspace() as folder:
+        media, output = desk.media(folder), folder / TRAILER_AUDIO
+        words, duration, clips = stitch(audio, media, edit.clips, output, media.title or "")
+        captions = Transcript(words, language, duration)
+        timings = {"render": time.perf_counter() - began}
+        edit = replace(edit, clips=clips)
+        trailer = Trailer(edit, captions, edit.warnings, timings, desk.names.analysis_id)
+        result = publish(stored, trailer, output)
+    if revision := correcting.revision_of(desk.corrections):
+        result["revision"] = revision
+    try:
+        made = Edit(edit_id, desk.episode.id, new_token(), result, target.job_id)
+        edits.publish(database, target, made)
+    except ConflictError:  # Changed or deleted meanwhile.
+        (stored if episodes.exists(database, desk.episode.id) else desk.files.root).clear()
+        raise
