@@ -1,7 +1,5 @@
 """What a user may ask of one trailer, the same on the command line and over HTTP."""
 
-from enum import StrEnum
-
 from pydantic import BaseModel, ConfigDict, Field
 
 from coldopen.limits import (
@@ -12,13 +10,7 @@ from coldopen.limits import (
     MAX_TRAILER_SECONDS,
     MIN_TRAILER_SECONDS,
 )
-
-
-class Style(StrEnum):
-    TRAILER = "trailer"  # What the episode is about, then its strongest moments.
-    HIGHLIGHTS = "highlights"  # The strongest moments alone, like a cold open.
-    INTRO = "intro"  # PodSumm's summary from the opening.
-    SOUNDBITE = "soundbite"  # One continuous passage.
+from coldopen.styles import Style
 
 
 class Options(BaseModel):

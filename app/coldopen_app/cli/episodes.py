@@ -8,7 +8,7 @@ import click
 
 from coldopen import limits
 from coldopen.errors import ColdopenError
-from coldopen.options import Style
+from coldopen.styles import Style
 from coldopen_app.cli import inputs
 from coldopen_app.cli.inputs import Command
 

@@ -13,7 +13,7 @@ import click
 
 from coldopen import limits
 from coldopen.errors import BadInputError, ColdopenError
-from coldopen.options import Style
+from coldopen.styles import Style
 from coldopen_app.cli import inputs
 
 if TYPE_CHECKING:

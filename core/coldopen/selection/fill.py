@@ -8,10 +8,11 @@ from coldopen.analysis import Analysis
 from coldopen.edit_list import Clip, EditList, clip_of_sentences
 from coldopen.errors import NoSpeechError
 from coldopen.limits import MAX_EDIT_SECONDS, MIN_TRAILER_SECONDS
-from coldopen.options import Options, Style
+from coldopen.options import Options
 from coldopen.selection.exclusions import Avoid
 from coldopen.selection.select import select
 from coldopen.structure.stories import is_promo
+from coldopen.styles import Style
 
 SHORTENED = "The end of a strong moment, to fill the time."
 TOLERANCE = 0.05  # Half of what a trailer may miss its length by.

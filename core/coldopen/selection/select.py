@@ -9,12 +9,13 @@ from coldopen.analysis import YES, Analysis
 from coldopen.columns import Columns
 from coldopen.edit_list import Clip, EditList
 from coldopen.errors import NoSpeechError
-from coldopen.options import Options, Style
+from coldopen.options import Options
 from coldopen.selection.constraints import relaxation_levels
 from coldopen.selection.exclusions import NOTHING, Avoid
 from coldopen.selection.strategies import WEAK_OVERVIEW, Pick, choose, top_k
 from coldopen.selection.suggestions import Suggestions
 from coldopen.spans import Range, Span
+from coldopen.styles import Style
 
 _WEAK_HOOK = 0.15
 _FRAGMENT = 0.25

@@ -7,7 +7,6 @@ import numpy as np
 
 from coldopen.columns import Columns, Flags, Numbers
 from coldopen.limits import MAX_TRAILER_SECONDS, MIN_TRAILER_SECONDS
-from coldopen.options import Style
 from coldopen.selection.candidates import Passages
 from coldopen.selection.constraints import MAX_PAUSE_SECONDS, Rules
 from coldopen.selection.knapsack import pack
@@ -15,6 +14,7 @@ from coldopen.selection.ranking import Ranking
 from coldopen.selection.redundancy import Redundancy
 from coldopen.selection.suggestions import Suggestions, bonus
 from coldopen.spans import Range
+from coldopen.styles import Style
 
 RUNNERS_UP = 5
 WEAK_OVERVIEW = 0.15

@@ -10,9 +10,10 @@ from coldopen.cache import cached, key
 from coldopen.columns import Indices
 from coldopen.edit_list import EditList
 from coldopen.errors import BadInputError
-from coldopen.options import Options, Style
+from coldopen.options import Options
 from coldopen.settings import Settings
 from coldopen.storage import Files
+from coldopen.styles import Style
 from coldopen_models.analyser import Analyser
 from coldopen_models.datasets.corpus import Record, records
 from coldopen_models.datasets.texts import Text, places

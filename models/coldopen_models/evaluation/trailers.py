@@ -8,8 +8,8 @@ import numpy as np
 
 from coldopen.columns import Indices
 from coldopen.formats.transcript_reader import SECONDS_PER_WORD
-from coldopen.options import Style
 from coldopen.selection.constraints import OPENING_SECONDS
+from coldopen.styles import Style
 from coldopen.text.terms import terms
 from coldopen_models.datasets import texts
 from coldopen_models.datasets.bench import Bench

@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 import recordings
-from coldopen.options import Style
 from coldopen.settings import Settings
+from coldopen.styles import Style
 from coldopen.text.terms import terms
 from coldopen_app.cli import main
 from coldopen_models.speech.recognizer import Recognizer

@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 
 from coldopen import serialization
 from coldopen.edit_list import EditList
-from coldopen.options import Options, Style
+from coldopen.options import Options
 from coldopen.selection import constraints
 from coldopen.selection.exclusions import Avoid
 from coldopen.selection.select import select
 from coldopen.selection.suggestions import Suggestions
+from coldopen.styles import Style
 from episodes import analysis, chosen, plain, unique
 
 STRONG = {"hook": 0.9}

@@ -18,7 +18,7 @@ from coldopen.audio.stitch import stitch
 from coldopen.cache import Latest, cached, key, remember
 from coldopen.edit_list import EditList, Trailer
 from coldopen.errors import UntimedError
-from coldopen.options import Options, Style
+from coldopen.options import Options
 from coldopen.progress import Progress, Stage, silent
 from coldopen.selection.clip_requests import Wanted
 from coldopen.selection.constraints import OPENING_SECONDS
@@ -27,6 +27,7 @@ from coldopen.selection.manual_edit import Editor
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen.structure.corrections import NONE, Corrections, correct_analysis
+from coldopen.styles import Style
 from coldopen.text import languages
 from coldopen.transcript import Transcript
 from coldopen_models.analyser import Analyser

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar, TypeAlias
 
-from coldopen.options import Options, Style
+from coldopen.options import Options
 from coldopen.progress import Stage
+from coldopen.styles import Style
 
 
 class Status(StrEnum):

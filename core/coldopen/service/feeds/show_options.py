@@ -10,7 +10,7 @@ from coldopen.limits import (
     MAX_TRAILER_SECONDS,
     MIN_TRAILER_SECONDS,
 )
-from coldopen.options import Style
+from coldopen.styles import Style
 
 Address = Annotated[
     str,

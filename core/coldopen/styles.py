@@ -1,0 +1,10 @@
+"""The kinds of trailer. Apart from the options, so that `--help` need not import pydantic."""
+
+from enum import StrEnum
+
+
+class Style(StrEnum):
+    TRAILER = "trailer"  # What the episode is about, then its strongest moments.
+    HIGHLIGHTS = "highlights"  # The strongest moments alone, like a cold open.
+    INTRO = "intro"  # PodSumm's summary from the opening.
+    SOUNDBITE = "soundbite"  # One continuous passage.
