@@ -1,4 +1,4 @@
-"""Rendering an edit list's clips as one MP3."""
+"""Rendering an edit list's clips as one audio file."""
 
 import warnings
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ import numpy as np
 
 from coldopen.audio.cuts import sounding
 from coldopen.audio.decode import FULL_RATE, Media
+from coldopen.audio.encoders import encoder_for
 from coldopen.audio.excerpts import Excerpt, read_clips
 from coldopen.audio.loudness import SILENT_LUFS, amplitude, lufs
 from coldopen.audio.mastering import master
@@ -17,6 +18,7 @@ from coldopen.audio.mp3_writer import atomic_write
 from coldopen.audio.reader import Audio, Samples
 from coldopen.audio.resample import OPPOSED, correlation, to_mono
 from coldopen.audio.room_tone import room_tone, tone_spectrum
+from coldopen.audio.show_sound import NO_SOUND, ShowSound
 from coldopen.edit_list import Clip, EditList
 from coldopen.errors import NoSpeechError
 from coldopen.spans import Span, to_samples
@@ -53,9 +55,14 @@ class _Take:
 
 
 def stitch(
-    source: Audio, media: Media, clips: Sequence[Clip], output: Path, title: str
+    source: Audio,
+    media: Media,
+    clips: Sequence[Clip],
+    output: Path,
+    title: str,
+    sound: ShowSound = NO_SOUND,
 ) -> tuple[tuple[Word, ...], float, tuple[Clip, ...]]:
-    """Write the trailer of the episode called `title`.
+    """Write the trailer of the episode called `title`, in the format of the output's suffix.
 
     Returns its timed words, one for each of the clips', its length, and the clips with their cuts.
     """
@@ -63,8 +70,9 @@ def stitch(
     cut = tuple(clip for take in takes for clip in take.clips)
     samples, words = _join(takes, EditList(tuple(clips)).duration)
     del takes  # Mastering needs the memory.
+    samples, words = sound.mix(samples, words)
     tags = media.tags | {"title": trailer_title(title)}
-    data = master(samples, tags, media.cover)
+    data = master(samples, tags, media.cover, encoder_for(output))
     with atomic_write(output) as draft:
         draft.write_bytes(data)
     return words, samples.shape[1] / FULL_RATE, cut

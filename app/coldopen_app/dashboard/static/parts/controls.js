@@ -141,7 +141,7 @@ export const trailerFields = ({ style = "trailer", seconds = 60, language } = {}
       h("input", {
         name: "seconds",
         type: "number",
-        min: 30,
+        min: 15,
         max: 120,
         step: "any",
         required: true,
