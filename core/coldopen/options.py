@@ -1,10 +1,11 @@
 """What a user may ask of one trailer, the same on the command line and over HTTP."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from coldopen.limits import (
     DEFAULT_TRAILER_SECONDS,
     MAX_DESCRIPTION_CHARACTERS,
+    MAX_SOUNDBITES,
     MAX_TITLE_CHARACTERS,
     MAX_TOP_K,
     MAX_TRAILER_SECONDS,
@@ -23,6 +24,12 @@ class Options(BaseModel):
         description="The trailer's length, met within 10%.",
     )
     style: Style = Field(default=Style.TRAILER, description="What the trailer is made of.")
+    soundbite: int = Field(
+        default=1,
+        ge=1,
+        le=MAX_SOUNDBITES,
+        description="With the style `soundbite`: 1 is the best, and the rest are its `runners_up`.",
+    )
     top_k: int | None = Field(
         default=None,
         ge=1,
@@ -42,3 +49,10 @@ class Options(BaseModel):
         max_length=MAX_DESCRIPTION_CHARACTERS,
         description="The episode's notes, as plain text. They help to keep to its subject.",
     )
+
+    @field_validator("soundbite")
+    @classmethod
+    def _of_that_style(cls, number: int, known: ValidationInfo) -> int:
+        if number > 1 and known.data.get("style") != Style.SOUNDBITE:
+            raise ValueError("it needs the style soundbite")
+        return number

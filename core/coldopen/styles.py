@@ -8,3 +8,16 @@ class Style(StrEnum):
     HIGHLIGHTS = "highlights"  # The strongest moments alone, like a cold open.
     INTRO = "intro"  # PodSumm's summary from the opening.
     SOUNDBITE = "soundbite"  # One continuous passage.
+
+
+class Aspect(StrEnum):
+    """A video's width to its height."""
+
+    PORTRAIT = "9:16"
+    SQUARE = "1:1"
+    LANDSCAPE = "16:9"
+
+
+class Picture(StrEnum):
+    SOURCE = "source"  # The episode's own, if it is a video; otherwise the cover.
+    COVER = "cover"

@@ -10,18 +10,22 @@ from coldopen.errors import BadInputError
 
 SIDE = 600
 FORMATS = "jpeg_pipe,png_pipe,webp_pipe"
-_LIMIT = {"max_pixels": str(8000**2)}
+PIXEL_LIMIT = {"max_pixels": str(8000**2)}
 _QUALITY = {"qmin": "4", "qmax": "4"}
 
 
-def cover_of(picture: bytes) -> Cover:
+def decode_picture(picture: bytes) -> av.VideoFrame:
     try:
-        options = {"format_whitelist": FORMATS, **_LIMIT}
+        options = {"format_whitelist": FORMATS, **PIXEL_LIMIT}
         with av.open(BytesIO(picture), "r", options=options) as file:
-            file.streams.video[0].codec_context.options = _LIMIT
-            frame = next(file.decode(video=0))
+            file.streams.video[0].codec_context.options = PIXEL_LIMIT
+            return next(file.decode(video=0))
     except (av.FFmpegError, StopIteration) as error:
         raise BadInputError("It is not a JPEG, PNG or WebP picture of a usual size.") from error
+
+
+def cover_of(picture: bytes) -> Cover:
+    frame = decode_picture(picture)
     scale = min(SIDE / max(frame.width, frame.height), 1)
     encoder = av.VideoCodecContext.create("mjpeg", "w")
     encoder.width, encoder.height = (max(round(n * scale), 1) for n in (frame.width, frame.height))

@@ -1,0 +1,1 @@
+"""A trailer as a captioned video for social media."""
