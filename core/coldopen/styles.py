@@ -1,4 +1,4 @@
-"""The kinds of trailer. Apart from the options, so that `--help` need not import pydantic."""
+"""Kinds of trailer and video. Apart from the options, so that `--help` imports no pydantic."""
 
 from enum import StrEnum
 

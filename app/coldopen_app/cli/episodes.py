@@ -1,6 +1,7 @@
 """The commands that work on episodes: `trailer`, `transcribe` and `analyze`."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,11 @@ from coldopen.errors import ColdopenError
 from coldopen.styles import Style
 from coldopen_app.cli import inputs
 from coldopen_app.cli.inputs import Command
+from coldopen_app.cli.outputs import Outputs, output_options
 
 if TYPE_CHECKING:
     from coldopen.formats.transcript_writer import Format
+    from coldopen.options import Options
 
 _PARTS = ("chapters", "stories", "scenes", "ads")
 
@@ -31,6 +34,13 @@ def _selection_options(command: Command) -> Command:
             metavar="K",
             help="Take the K best sentences, as PodSumm does, whatever their length.",
         ),
+        click.option(
+            "--soundbite",
+            type=click.IntRange(1, limits.MAX_SOUNDBITES),
+            default=1,
+            metavar="N",
+            help="With --style soundbite: take the Nth best.",
+        ),
         click.option("--style", type=styles, default=Style.TRAILER.value),
         click.option("--seconds", type=seconds, default=limits.DEFAULT_TRAILER_SECONDS),
     ):
@@ -40,9 +50,7 @@ def _selection_options(command: Command) -> Command:
 
 @click.command()
 @click.argument("episode", type=inputs.FILE)
-@click.option(
-    "-o", "--output", type=inputs.FILE, help="Default: EPISODE's name with .trailer.mp3, here."
-)
+@output_options
 @click.option(
     "--clips",
     type=inputs.FILE,
@@ -53,7 +61,6 @@ def _selection_options(command: Command) -> Command:
 @inputs.speech_options
 def trailer(
     episode: Path,
-    output: Path | None,
     clips: Path | None,
     transcript: Path | None,
     model: str | None,
@@ -64,17 +71,26 @@ def trailer(
     from coldopen.results.trailer import describe
     from coldopen_app.cli.progress import bars
 
-    output = output or Path(f"{episode.stem}.trailer.mp3")
-    inputs.check_output(output, [episode, transcript, clips])
+    outputs = Outputs.take(choices, episode, transcript, clips)
     wanted = inputs.read_clips(clips) if clips else ()
-    options = inputs.options(choices)
+    options, sound = inputs.options(choices), outputs.read_sound()
     settings, pipeline = inputs.start(model)
     supplied = inputs.read_transcript(transcript, options.language) if transcript else None
     files = inputs.audio_cache(episode, settings)
     with bars() as progress:
-        made = pipeline.trailer(episode, output, options, files, progress, supplied, wanted=wanted)
-    result = describe(made) | {"output": str(output)}
-    _show(result, as_json, f"{output} ({result['duration']:.0f} s)")
+        make = partial(
+            pipeline.trailer,
+            episode,
+            options=options,
+            files=files,
+            progress=progress,
+            transcript=supplied,
+            wanted=wanted,
+            sound=sound,
+        )
+        made = outputs.write(episode, options.title, make, progress)
+    result = describe(made) | {"output": str(outputs.output)}
+    _show(result, as_json, f"{outputs.output} ({result['duration']:.0f} s)", options)
 
 
 @click.command()
@@ -119,12 +135,16 @@ def analyze(files: tuple[str, ...], model: str | None, as_json: bool, **choices:
             if as_json:
                 click.echo(json.dumps({"file": name, "error": str(error)}))
         else:
-            _show({"file": name} | result, as_json, name)
+            _show({"file": name} | result, as_json, name, options)
     if failed:
         raise SystemExit(1)
 
 
-def _show(result: dict[str, Any], as_json: bool, heading: str) -> None:
+def _place(clip: dict[str, Any]) -> str:
+    return "" if clip["start"] is None else "{}:{:02} ".format(*divmod(int(clip["start"]), 60))
+
+
+def _show(result: dict[str, Any], as_json: bool, heading: str, options: "Options") -> None:
     for warning in result["warnings"]:
         click.echo(f"Warning: {warning}", err=True)
     if as_json:
@@ -132,10 +152,11 @@ def _show(result: dict[str, Any], as_json: bool, heading: str) -> None:
         return
     click.echo(heading)
     for clip in result["clips"]:
-        place = ""
-        if clip["start"] is not None:
-            place = "{}:{:02} ".format(*divmod(int(clip["start"]), 60))
-        click.echo(f"\n{place}{clip['reason']}\n  {clip['text']}")
+        click.echo(f"\n{_place(clip)}{clip['reason']}\n  {clip['text']}")
+    if options.style is Style.SOUNDBITE:
+        numbers = (n for n in range(1, limits.MAX_SOUNDBITES + 1) if n != options.soundbite)
+        for number, clip in zip(numbers, result["runners_up"], strict=False):
+            click.echo(f"\n{_place(clip)}Or take --soundbite {number}:\n  {clip['text']}")
     if "narrativity" in result:
         counts = (f"{name}: {len(result[name])}" for name in _PARTS)
         click.echo(f"\nNarrativity: {result['narrativity']:.2f}; {'; '.join(counts)}.")

@@ -13,6 +13,7 @@ _LABELS = {
     "analyze": "Scoring sentences",
     "select": "Choosing passages",
     "render": "Cutting the trailer",
+    "video": "Drawing the video",
 }
 
 

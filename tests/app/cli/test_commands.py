@@ -78,7 +78,7 @@ def test_each_style_has_its_length_and_no_ad(run, sample, tmp_path, style, secon
     options = ["--style", style, "--seconds", seconds, "--json"]
     result = made(run("trailer", sample, "-o", tmp_path / "out.mp3", *options))
     assert result["duration"] == pytest.approx(seconds, rel=0.1)
-    assert 30 <= result["duration"] <= 120
+    assert 15 <= result["duration"] <= 120
     assert not {"umbrella", "promo", "subscribe"} & set(terms(said(result)))
 
 

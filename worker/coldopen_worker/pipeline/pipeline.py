@@ -14,6 +14,7 @@ from pathlib import Path
 from coldopen import serialization
 from coldopen.analysis import Analysis
 from coldopen.audio.decode import Cover, probe
+from coldopen.audio.show_sound import NO_SOUND, ShowSound, speech_seconds
 from coldopen.audio.stitch import stitch
 from coldopen.cache import Latest, cached, key, remember
 from coldopen.edit_list import EditList, Trailer
@@ -24,6 +25,7 @@ from coldopen.selection.clip_requests import Wanted
 from coldopen.selection.constraints import OPENING_SECONDS
 from coldopen.selection.exclusions import NOTHING, Avoid
 from coldopen.selection.manual_edit import Editor
+from coldopen.selection.soundbites import choose_soundbite
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen.structure.corrections import NONE, Corrections, correct_analysis
@@ -92,7 +94,8 @@ class Pipeline:
     def select(
         self, analysis: Analysis, options: Options, files: Files, avoid: Avoid = NOTHING
     ) -> EditList:
-        return select_passages(analysis, options, self._settings, files, avoid)
+        edit = select_passages(analysis, options, self._settings, files, avoid)
+        return choose_soundbite(edit, options.soundbite)
 
     def align_transcript(
         self, source: Path, transcript: Transcript, duration: float
@@ -119,10 +122,14 @@ class Pipeline:
         cover: Cover | None = None,
         corrections: Corrections = NONE,
         wanted: Sequence[Wanted] = (),
+        sound: ShowSound = NO_SOUND,
     ) -> Trailer:
         """Of the `wanted` clips, if there are any, and else of those that it selects."""
         if transcript and transcript.timing == "none":
             raise UntimedError
+        if not wanted:
+            left = speech_seconds(options.seconds, *sound.lengths)
+            options = options.model_copy(update={"seconds": left})
         timings: dict[str, float] = defaultdict(float)
 
         @contextmanager
@@ -161,8 +168,10 @@ class Pipeline:
             clips = relisten(source, edit.clips, self._recognizer, language, analysis.timing)
             if self._clip_recognizer and transcript is None:
                 clips = reword(source, clips, self._clip_recognizer, language)
-            words, duration, clips = stitch(source, media, clips, output, title or source.stem)
-        drifted = () if wanted else drift(edit.duration, duration)
+            words, duration, clips = stitch(
+                source, media, clips, output, title or source.stem, sound
+            )
+        drifted = () if wanted else drift(edit.duration + sound.seconds, duration)
         return Trailer(
             edit=replace(edit, clips=clips),
             captions=Transcript(words, language, duration),

@@ -1,0 +1,33 @@
+"""Times the video of a minute's trailer in each shape: python benchmarks/video.py [EPISODE]"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import coldopen
+from coldopen.options import Options
+from coldopen.styles import Aspect
+from coldopen.video.render import render_video
+from coldopen_app.cli import inputs
+
+
+def main(episode: Path) -> None:
+    settings, pipeline = inputs.start(None)
+    with tempfile.TemporaryDirectory() as folder:
+        sound, output = Path(folder, "trailer.wav"), Path(folder, "trailer.mp4")
+        trailer = pipeline.trailer(episode, sound, Options(), inputs.audio_cache(episode, settings))
+        print(f"| A trailer of {trailer.captions.duration:.0f} s | Seconds | CPU seconds ", end="")
+        print("| Of those, on the drawing thread | MB |\n| --- | --- | --- | --- | --- |")
+        for aspect in Aspect:
+            clocks = time.perf_counter, time.process_time, time.thread_time
+            began = [clock() for clock in clocks]
+            render_video(trailer, sound, output, aspect, episode.stem, episode=episode)
+            took = [clock() - start for clock, start in zip(clocks, began, strict=True)]
+            figures = (f"{figure:.1f}" for figure in (*took, output.stat().st_size / 1e6))
+            print("|", " | ".join([aspect, *figures]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    sample = Path(coldopen.__file__).parent / "sample/episode.mp3"
+    main(Path(sys.argv[1]) if sys.argv[1:] else sample)
