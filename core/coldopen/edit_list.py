@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from coldopen.analysis import Analysis
 from coldopen.spans import Range, Span
-from coldopen.transcript import Transcript, Utterance
+from coldopen.transcript import Transcript, Utterance, Word
 
 # What each clip adds to a trailer's length beyond its words: the room around them and the gap.
 CLIP_OVERHEAD_SECONDS = 0.75
@@ -21,6 +21,10 @@ class Clip(Utterance):
     reason: str = ""
     score: float = 0.0
     numbers: Range | None = None  # Of its words in the analysis. None stands for all `sentences`.
+    # The word before it and two after it, which help to place its cuts while they fit its room.
+    before: Word | None = None
+    after: tuple[Word, ...] = ()
+    guessed: bool = False  # Its words' times were spread over a subtitle's cue.
     # Where the sound is cut. An editor may set either; rendering finds the rest near the words.
     cut_in: float | None = None
     cut_out: float | None = None
@@ -47,11 +51,21 @@ def clip_of_words(analysis: Analysis, words: Range, reason: str = "", score: flo
         raise IndexError(f"The episode has {firsts[-1]} words, not {first} to {stop}.")
     rows = bisect_right(firsts, first) - 1, bisect_left(firsts, stop)
     around = max(rows[0] - 1, 0)
-    near = [word for s in analysis.sentences[around : rows[1] + 1] for word in s.words]
+    near = [word for s in analysis.sentences[around : rows[1] + 2] for word in s.words]
     first, stop = first - firsts[around], stop - firsts[around]
     before = near[first - 1].end if first else 0.0
     after = near[stop].start if stop < len(near) else max(analysis.duration, near[-1].end)
-    return Clip(tuple(near[first:stop]), Span(before, after), rows, reason, round(score, 3), words)
+    return Clip(
+        words=tuple(near[first:stop]),
+        room=Span(before, after),
+        sentences=rows,
+        reason=reason,
+        score=round(score, 3),
+        numbers=words,
+        before=near[first - 1] if first else None,
+        after=tuple(near[stop : stop + 2]),
+        guessed=analysis.timing == "cues",
+    )
 
 
 def word_range(clip: Clip, analysis: Analysis) -> Range:

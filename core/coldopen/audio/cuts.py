@@ -1,55 +1,50 @@
-"""Where to cut a clip: in the pauses nearest to its reported edges.
+"""Where to cut between two words.
 
-Whisper ends a sentence's last word up to 0.7 s early, and may give a whole pause to the word after
-it, so its times only say where to look.
+Their reported times can be a syllable off, so every hundredth of a second nearby gets a merit: for
+being a pause or a dip, for lying near those times, and for leaving each word time to be said. The
+weights were set against forced alignments; benchmarks/cuts.py checks them on other recordings.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from coldopen.audio.reader import Samples
 from coldopen.edit_list import Clip
 from coldopen.spans import Span, merge, true_runs
+from coldopen.transcript import Word
+
+Edge = Literal["in", "out"]
+Times = NDArray[np.float64]
 
 STEP_SECONDS = 0.01
-REACH_SECONDS = 0.9  # How far from a reported time a cut is looked for.
+SURROUND_SECONDS = 1.6  # The sound needed on each side of a cut.
 LEAD_SECONDS = 0.12  # Kept before the first sound: soft onsets lie below the threshold.
 TAIL_SECONDS = 0.18  # Kept after the last, for its decay.
-SURROUND_SECONDS = REACH_SECONDS + 0.7  # The sound needed on each side of a clip.
 
 QUIET_BELOW_SPEECH_DB = 28
 QUIET_ABOVE_NOISE_DB = 6
 MIN_CONTRAST_DB = 12
 CLICK_STEPS = 2  # A sound this short does not end a pause.
+DIP_STEPS = 10  # A dip is measured from the lower of the peaks this near on either side.
 
-# A pause earns up to 1 for its length and nearly as much for its depth, and loses for its distance.
 FULL_PAUSE_SECONDS = 0.3  # The closure of a "t" or "p" is a third of this.
-DEPTH_WORTH_PER_DB = 0.03
-COST_PER_SECOND_OUTSIDE = 3.0
-COST_PER_SECOND_INSIDE = 3.5  # Losing part of one's own word is the worse mistake.
-COST_PER_SECOND_FREE = 0.6  # Outside, but short of the neighbouring word.
-EARLY_END_SECONDS = 0.25  # How early a last word's end usually is,
-EARLY_END_SHARE = 0.75  # up to this much of the time until the next word.
+PAUSE_WORTH = 10  # A second, where punctuation or the times say that there is one.
+DIP_WORTH, FULL_DIP_DB = 0.08, 20  # A decibel.
+DISTANCE_COST = 15  # A second from the reported times,
+SHARE_COST = 11  # and from where the two words' lengths in letters would part them.
+GAP_COST = 2  # A second between the words, where a laugh or a breath may be.
+HASTE_COSTS = (28, 13)  # A second by which the next word, and the next two, would be too short.
+MOST_HASTE_SECONDS = 0.3
+FAST_LETTER_SECONDS = 0.038
+DIGIT_LETTERS = 4
+# Whisper gives a mark of punctuation a time of its own, which is taken from the word after it.
+LATE_AFTER_MARK_SECONDS = 0.14
+GUESSED_TRUST = 0.25  # In times that were only spread over a subtitle's cue.
 WORD_SECONDS, LETTER_SECONDS = 0.2, 0.07  # A slowly spoken word takes one, and the other a letter.
-
-
-@dataclass(frozen=True, slots=True)
-class _Pause:
-    start: float
-    end: float
-    depth: float  # Decibels below the speech, up to the threshold of quiet.
-
-    @property
-    def middle(self) -> float:
-        return (self.start + self.end) / 2
-
-    @property
-    def worth(self) -> float:
-        return (
-            min(1, (self.end - self.start) / FULL_PAUSE_SECONDS) + self.depth * DEPTH_WORTH_PER_DB
-        )
 
 
 def _levels(samples: Samples, rate: int) -> Samples:
@@ -67,61 +62,103 @@ def _quiet(levels: Samples) -> NDArray[np.bool_]:
     return levels < min(threshold, speech - MIN_CONTRAST_DB)
 
 
-def _pauses(samples: Samples, rate: int, offset: float) -> list[_Pause]:
-    """Every quiet stretch, and, for speech that runs on, every dip between two sounds."""
-    levels = _levels(samples, rate)
-    speech, quiet = float(np.percentile(levels, 90)), _quiet(levels)
+def _dips(levels: Samples) -> Samples:
+    peaks = sliding_window_view(np.pad(levels, DIP_STEPS, "edge"), DIP_STEPS + 1).max(axis=1)
+    dips: Samples = np.minimum(peaks[:-DIP_STEPS], peaks[DIP_STEPS:]) - levels
+    return dips.clip(max=FULL_DIP_DB)
+
+
+def _size(word: Word) -> float:
+    """In letters, with a share for the word as such. A character of a wide script says more."""
+    letters = "".join(filter(str.isalpha, word.text))
+    return len(letters.encode()) + DIGIT_LETTERS * sum(map(str.isdigit, word.text)) + 1.5
+
+
+def _shortest(*words: Word) -> float:
+    return FAST_LETTER_SECONDS * sum(map(_size, words)) - 0.03
+
+
+def _latest_start(word: Word) -> float:
+    """A word that is far too long has swallowed what came before it."""
+    return max(word.start, word.end - WORD_SECONDS - LETTER_SECONDS * _size(word))
+
+
+def _sides(clip: Clip, edge: Edge) -> tuple[Word, Sequence[Word]]:
+    """The word before the cut, and up to two after it. An unknown one is taken to be ordinary."""
+    if edge == "in":
+        if clip.before and clip.before.end == clip.room.start:
+            return clip.before, clip.words[:2]
+        return Word(" word.", clip.room.start - 0.3, clip.room.start), clip.words[:2]
+    if clip.after and clip.after[0].start == clip.room.end:
+        return clip.words[-1], clip.after
+    return clip.words[-1], [Word(" word", clip.room.end, clip.room.end + 0.3)]
+
+
+def edge_time(clip: Clip, edge: Edge) -> float:
+    """Where the clip's own word says that it starts or ends."""
+    return clip.end if edge == "out" else _latest_start(clip.words[0])
+
+
+def _cost(times: Times, quiet: NDArray[np.bool_], clip: Clip, edge: Edge) -> Times:
+    """Of straying from what the transcript says."""
+    before, after = _sides(clip, edge)
+    own = edge_time(clip, edge)
+    early, late = sorted((before.end, own) if edge == "in" else (own, after[0].start))
+    cost = np.zeros(len(times))
+
+    # A word with far too little sound, before one with far too much, is really said in that one.
+    lacking = _shortest(before) - STEP_SECONDS * np.cumsum(~quiet & (times > before.start))
+    if np.interp(before.end, times, lacking) > 0.1 and _latest_start(after[0]) > after[0].start:
+        late = max(late, _latest_start(after[0]))
+        cost += HASTE_COSTS[0] * lacking.clip(0, MOST_HASTE_SECONDS)
+    for count, weight in enumerate(HASTE_COSTS[: len(after)], 1):
+        haste = _shortest(*after[:count]) - (after[count - 1].end - times)
+        cost += weight * haste.clip(0, MOST_HASTE_SECONDS)
+
+    if after[0].start - before.end > STEP_SECONDS:
+        cost += GAP_COST * np.abs(times - own)
+    else:
+        shift = 0 if before.text[-1:].isalnum() else LATE_AFTER_MARK_SECONDS
+        early, late = early - shift, late - shift
+        share = _size(before) / (_size(before) + _size(after[0]))
+        parting = before.start + share * (after[0].end - before.start) - 0.7 * shift
+        cost += SHARE_COST * np.abs(times - parting)
+    cost += DISTANCE_COST * np.abs(times - times.clip(early, late))
+    return cost * (GUESSED_TRUST if clip.guessed else 1)
+
+
+def find_cut(samples: Samples, rate: int, offset: float, clip: Clip, edge: Edge) -> float:
+    """`samples` start at `offset`, and reach `SURROUND_SECONDS` each way if they can."""
+    levels, own = _levels(samples, rate), edge_time(clip, edge)
+    times = offset + (np.arange(len(levels), dtype=float) + 0.5) * STEP_SECONDS
+    quiet = _quiet(levels)
     runs = merge((Span(*run) for run in true_runs(quiet)), collar=CLICK_STEPS)  # In steps.
-    pauses = [
-        _Pause(
-            offset + r.start * STEP_SECONDS, offset + r.end * STEP_SECONDS, QUIET_BELOW_SPEECH_DB
-        )
-        for r in runs
-    ]
-    middle = levels[1:-1]
-    for dip in 1 + np.flatnonzero((middle < levels[:-2]) & (middle <= levels[2:]) & ~quiet[1:-1]):
-        time = offset + (int(dip) + 0.5) * STEP_SECONDS
-        pauses.append(_Pause(time, time, speech - float(levels[dip])))
-    return pauses
-
-
-def _best(pauses: list[_Pause], time: float, free: float, inward: int) -> _Pause:
-    """The pause to cut in. `free` seconds outside `time` are said to hold no word."""
-
-    def merit(pause: _Pause) -> float:
-        inside = (min(max(time, pause.start), pause.end) - time) * inward
-        if inside > 0:
-            return pause.worth - inside * COST_PER_SECOND_INSIDE
-        cheap = min(-inside, max(0, free))
-        dear = -inside - cheap
-        return pause.worth - cheap * COST_PER_SECOND_FREE - dear * COST_PER_SECOND_OUTSIDE
-
-    near = [p for p in pauses if p.start - REACH_SECONDS < time < p.end + REACH_SECONDS]
-    return max([_Pause(time, time, 0), *near], key=merit)
-
-
-def find_cut(samples: Samples, rate: int, heard: Span, clip: Clip) -> Span:
-    """Cut a clip, given the samples of the span `heard`: it and its surround, if there is any."""
-    pauses = _pauses(samples, rate, heard.start)
-    first, last = clip.words[0], clip.words[-1]
+    end = offset + samples.shape[1] / rate
     # Where the recording itself starts or ends, no neighbour is in the way.
-    if heard.start == 0 and clip.room.start == 0:
-        pauses.append(_Pause(-FULL_PAUSE_SECONDS, 0, 0))
-    if heard.end <= clip.room.end + STEP_SECONDS and heard.end < clip.end + REACH_SECONDS:
-        pauses.append(_Pause(heard.end, heard.end + FULL_PAUSE_SECONDS, 0))
+    at_start = edge == "in" and offset == clip.room.start == 0
+    at_end = edge == "out" and end <= min(clip.room.end + STEP_SECONDS, own + 1)
 
-    longest = WORD_SECONDS + LETTER_SECONDS * len(first.text.encode())
-    start = min(max(first.start, first.end - longest), heard.end)
-    before = _best([p for p in pauses if p.start < first.end], start, start - clip.room.start, 1)
-    early = min(EARLY_END_SECONDS, EARLY_END_SHARE * max(0, clip.room.end - last.end))
-    end = min(max(last.end + early, before.end), heard.end)
-    later = [p for p in pauses if p.start > before.end and p.end > last.start]
-    after = _best(later, end, clip.room.end - end, -1)
+    merit = DIP_WORTH * _dips(levels) - _cost(times, quiet, clip, edge)
+    before, after = _sides(clip, edge)
+    if not before.text[-1:].isalnum() or after[0].start - before.end > STEP_SECONDS:
+        for run in runs:
+            seconds = min(run.duration * STEP_SECONDS, FULL_PAUSE_SECONDS)
+            merit[int(run.start) : int(run.end)] += PAUSE_WORTH * seconds
+    # The best stretch rather than the best instant, since a narrow peak is often chance.
+    best = int(np.convolve(np.exp(merit - merit.max()), np.bartlett(9))[4:-4].argmax())
 
-    return Span(
-        max(before.middle, before.end - LEAD_SECONDS, heard.start),
-        min(after.middle, after.start + TAIL_SECONDS, heard.end),
-    )
+    if pause := next((run for run in runs if run.start <= best < run.end), None):
+        first, last = (offset + step * STEP_SECONDS for step in (pause.start, pause.end))
+        if pause.duration * STEP_SECONDS >= LEAD_SECONDS or not (at_start or at_end):
+            middle = (first + last) / 2
+            return (
+                max(middle, last - LEAD_SECONDS)
+                if edge == "in"
+                else min(middle, first + TAIL_SECONDS)
+            )
+    if at_start and own < 1:
+        return 0.0
+    return end if at_end else float(times[best])
 
 
 def sounding(samples: Samples, rate: int) -> Span:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from coldopen.audio.cuts import SURROUND_SECONDS, find_cut
+from coldopen.audio.cuts import SURROUND_SECONDS, Edge, edge_time, find_cut
 from coldopen.audio.decode import FULL_RATE, read_full_quality
 from coldopen.audio.reader import Audio, Samples
 from coldopen.audio.resample import filtered
@@ -16,7 +16,6 @@ RUMBLE_HERTZ = 50  # Below voices. An offset or rumble would hide pauses and thu
 MAX_OVERRUN_SECONDS = 1.0  # A last cue or word may be reported to end after the audio does.
 MIN_CLIP_SECONDS = 0.06
 MAX_JOINED_PAUSE_SECONDS = 1.0
-_EDGE_WORDS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +47,21 @@ def _read(source: Audio, spans: Sequence[Span]) -> Iterator[Excerpt]:
         yield replace(excerpt, samples=clean)
 
 
-def _cut(clip: Clip, excerpt: Excerpt) -> Clip:
-    cut_in, cut_out = clip.cut_in, clip.cut_out
-    if cut_in is None or cut_out is None:
-        found = find_cut(excerpt.samples, FULL_RATE, excerpt.span, clip)
-        cut_in = found.start if cut_in is None else cut_in
-        cut_out = found.end if cut_out is None else cut_out
-    cut_out = min(max(cut_out, cut_in + MIN_CLIP_SECONDS), excerpt.span.end)
+def _edge(clip: Clip, edge: Edge) -> Span:
+    given = clip.cut_in if edge == "in" else clip.cut_out
+    time = edge_time(clip, edge) if given is None else given
+    return Span(time - SURROUND_SECONDS, time + SURROUND_SECONDS)
+
+
+def _cut(clip: Clip, opening: Excerpt, ending: Excerpt) -> Clip:
+    def find(excerpt: Excerpt, edge: Edge) -> float:
+        span = _edge(clip, edge)
+        return find_cut(excerpt.crop(span), FULL_RATE, max(span.start, excerpt.start), clip, edge)
+
+    cut_in = find(opening, "in") if clip.cut_in is None else clip.cut_in
+    cut_out = find(ending, "out") if clip.cut_out is None else clip.cut_out
+    cut_out = min(max(cut_out, cut_in + MIN_CLIP_SECONDS), ending.span.end)
+    cut_in = max(0, min(cut_in, cut_out - MIN_CLIP_SECONDS))
     return replace(clip, cut_in=round(cut_in, 3), cut_out=round(cut_out, 3))
 
 
@@ -73,19 +80,20 @@ def _played_through(asked: Sequence[Clip], cut: list[Clip]) -> tuple[Clip, ...]:
 def read_clips(source: Audio, clips: Sequence[Clip]) -> list[tuple[Clip, Excerpt]]:
     """Each clip with both of its cuts, and its sound with some to spare on either side."""
     excerpts = list(_read(source, [clip.cut for clip in clips]))
-    cut = _played_through(clips, [*map(_cut, clips, excerpts)])
+    cut = _played_through(clips, [*map(_cut, clips, excerpts, excerpts)])
     return list(zip(cut, excerpts, strict=True))
+
+
+def _ends(clip: Clip) -> tuple[Span, Span]:
+    """What must be heard of it to cut it."""
+    start, end = clip.cut.start, clip.cut.end
+    return Span(start, max(start, min(clip.words[0].end, end))), Span(max(start, end - 1), end)
 
 
 def find_cuts(source: Audio, clips: Sequence[Clip]) -> tuple[Clip, ...]:
     """The same cuts from the sound at the clips' edges alone, however long they are."""
-    cut = list(clips)
-    for number, clip in enumerate(clips):
-        if clip.cut_in is None or clip.cut_out is None:
-            edges = [
-                replace(clip, words=clip.words[:_EDGE_WORDS], cut_out=None),
-                replace(clip, words=clip.words[-_EDGE_WORDS:], cut_in=None),
-            ]
-            first, last = map(_cut, edges, _read(source, [edge.cut for edge in edges]))
-            cut[number] = replace(clip, cut_in=first.cut_in, cut_out=last.cut_out)
-    return _played_through(clips, cut)
+    uncut = [clip for clip in clips if clip.cut_in is None or clip.cut_out is None]
+    edges = [edge for clip in uncut for edge in _ends(clip)]
+    excerpts = _read(source, edges) if edges else iter(())
+    found = {clip: _cut(clip, next(excerpts), next(excerpts)) for clip in uncut}
+    return _played_through(clips, [found.get(clip, clip) for clip in clips])

@@ -89,7 +89,9 @@ class Editor:
             first, stop = words[0] - begins, words[1] - begins
             before = heard.words[first - 1].end if first else heard.room.start
             after = heard.words[stop].start if stop < len(heard.words) else heard.room.end
-            return replace(clip, words=heard.words[first:stop], room=Span(before, after))
+            return replace(
+                clip, words=heard.words[first:stop], room=Span(before, after), guessed=heard.guessed
+            )
         if clip.start + shift < 0:
             return clip
         moved = tuple(replace(w, start=w.start + shift, end=w.end + shift) for w in clip.words)

@@ -53,7 +53,11 @@ def find_clips(
             )
             within = tuple(word for word in near if start <= word.start and word.end <= end)
             words = _with_edges(within, clip) if as_heard and within else matched.words
-            found[clip] = replace(clip, words=words, room=room)
+            before = next((word for word in reversed(near) if word.end <= start), None)
+            after = tuple(word for word in near if word.start >= end)[:2]
+            found[clip] = replace(
+                clip, words=words, room=room, before=before, after=after, guessed=False
+            )
     return found
 
 
