@@ -1,7 +1,7 @@
 """What was said, word by word, and when."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 # Word times are measured ("words"), spread over the cues of a subtitle file ("cues"), or made up
@@ -17,6 +17,8 @@ class Word:
     start: float
     end: float
     confidence: float = 1.0
+    # As a given transcript names them. Stored only if known: caches go by the JSON.
+    speaker: str | None = field(default=None, metadata={"exclude_if": lambda name: name is None})
 
 
 def text_of(words: Iterable[Word]) -> str:

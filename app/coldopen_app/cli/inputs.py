@@ -28,7 +28,7 @@ FILE = click.Path(path_type=Path, readable=False)
 _MEDIA_SUFFIXES = {"aac", "flac", "m3u", "m3u8", "m4a", "mp3", "mp4", "ogg", "opus", "wav"}
 
 transcript_option = click.option(
-    "--transcript", type=FILE, help="Use this JSON, WebVTT or SRT transcript of the audio."
+    "--transcript", type=FILE, help="Use this timed transcript of the audio, such as an SRT."
 )
 
 
@@ -83,10 +83,13 @@ def analyse(
 
 
 def is_transcript(path: Path) -> bool:
-    from coldopen.formats.transcript_reader import is_text
+    from coldopen.formats.transcript_reader import is_text, unread_format
 
-    # Text under any other name is a failed download or a playlist, which the decoder explains.
-    return path.suffix[1:].lower() not in _MEDIA_SUFFIXES and is_text(head(path, 4096))
+    # Text under such a name is a failed download or a playlist, which the decoder explains.
+    if path.suffix[1:].lower() in _MEDIA_SUFFIXES:
+        return False
+    start = head(path, 4096)
+    return is_text(start) or bool(unread_format(start))
 
 
 def head(path: Path, size: int) -> bytes:

@@ -38,7 +38,7 @@ def _request_body() -> dict[str, Any]:
     parts = {
         "file": binary | {"description": "Audio or video. Send either this or `url`."},
         "transcript": binary
-        | {"description": "Podcasting 2.0 JSON, WebVTT or SRT, if you have it."},
+        | {"description": "A timed transcript, such as JSON, WebVTT or SRT, if you have it."},
     }
     strict = {"type": "object", "additionalProperties": False}
     address = {"url": options["url"]["anyOf"][0]}

@@ -1,53 +1,74 @@
 """Transcripts that the user already has, told apart by their content."""
 
 import codecs
-import html
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
-from charset_normalizer import from_bytes
-from pydantic import BaseModel, Field, ValidationError
-
 from coldopen.errors import BadInputError, TooLargeError
-from coldopen.formats.cues import (
+from coldopen.formats.decoding import decode
+from coldopen.formats.transcripts import speakers, substation, subtitles
+from coldopen.formats.transcripts.clocks import without_timeline_start
+from coldopen.formats.transcripts.cues import (
+    SECONDS_PER_WORD,
     Cue,
+    CueList,
+    bounded,
     is_word_level,
-    split_words,
+    paced_words,
+    plain,
+    spoken,
     timed_words,
     unrolled,
-    without_notes,
-    without_speakers,
 )
-from coldopen.limits import MAX_EPISODE_SECONDS, MAX_TRANSCRIPT_BYTES
+from coldopen.formats.transcripts.json_segments import read_json
+from coldopen.formats.transcripts.tables import read_table
+from coldopen.formats.transcripts.timed_text import read_timed_text
+from coldopen.formats.transcripts.tokens import with_whole_words
+from coldopen.formats.transcripts.ttml import read_ttml
+from coldopen.formats.transcripts.web_page import page_as_text
+from coldopen.limits import (
+    MAX_DOCUMENT_NODES,
+    MAX_EPISODE_SECONDS,
+    MAX_TRANSCRIPT_BYTES,
+    MAX_TRANSCRIPT_CHARACTERS,
+    amount,
+)
 from coldopen.text import languages
 from coldopen.transcript import Timing, Transcript, Word, text_of
 
-SECONDS_PER_WORD = 60 / 170
-# What editors save. Each further code page would offer a wrong reading of a stray accent.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+__all__ = ["SECONDS_PER_WORD", "is_text", "read_transcript", "unread_format"]
 
-_BINARY = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]|\A%PDF|\A\{\\rtf")
+ADVICE = "save or export it as SRT, WebVTT or text."
+_UNREAD = {
+    "a PDF": rb"%PDF",
+    "RTF": rb"\{\\rtf",
+    "a ZIP file, such as a Word document": rb"PK\x03\x04",
+    "an old Word document": rb"\xd0\xcf\x11\xe0",
+    "EBU STL": rb"\d{3}STL\d\d",
+    "Scenarist SCC": rb"Scenarist_SCC",
+    "MacCaption MCC": rb"File Format=MacCaption",
+    "MicroDVD or MPL2": rb"[\[{]\d+[\]}][\[{]\d*[\]}]",
+    "a Praat TextGrid": rb'File type = "ooText',
+    "an edit decision list": rb"TITLE:.*\s+FCM:",
+    "a playlist": rb"#EXTM3U",
+    "a web archive": rb"From: <Saved by|MIME-Version:|bplist00",
+}
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _BARE_UTF_16 = re.compile(rb"\x00?(?:[\t\n\r -~]\x00){8}")
-_JSON = re.compile(r'(?:(?:```|//).*\n\s*)?(\{\s*["}]|\[\s*[{\]])')  # Also as pasted from a page.
-_TIME = r"(?:\d{1,3}:){0,3}\d{1,6}(?:[.,]\d{1,9})?"
-_TIMING_LINE = re.compile(rf"^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME})(?:[ \t].*)?$", re.MULTILINE)
-_BROKEN_TIMING_LINE = re.compile(r"^.{0,20}\d:\d\d.{0,20}-->.*", re.MULTILINE)
-_NEXT_CUE_NAME = re.compile(r"\n(?:\n.+\n|[ \t]*\d+[ \t]*\n\n?)[ \t]*\Z")
-_COMMENT = re.compile(r"\n\n(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*")
-_MARKUP = re.compile(r"<rt>[^<]*|</?[A-Za-z][^<>\n]*>|<\d[\d:.]*>|\{\\[^{}\n]*\}|[\ufeff\u200b]")
-_STATED_LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
+# Also as pasted from a page.
+_JSON = re.compile(r'\s*+(?:(?:```|//).*\n\s*+)?(\{\s*+["}]|\[\s*+[{\]])')
+_ROOT_TAG = re.compile(r"\s*+(?:<[?!][^<>]*+>\s*+)*+<(?:\w+:)?([A-Za-z][\w.-]*+)[\s/>]")
+_HTML = re.compile(r"<(?:!doctype html|html|body|p|cite|time|div|h[1-6]|table|pre)[\s>]", re.I)
+_INLINE_TAGS = ("b", "c", "font", "i", "span", "u", "v")
+_TIMED_LINE = re.compile(
+    r"\d:\d\d[:.,]\d|\d\.\d+\W{1,4}\d+\.\d|^\W?\d{3,}\W{1,4}\d{3,}\W|^\W?\d+\.\d+\W"
+)
 
 
-class _Segment(BaseModel):
-    start: float = Field(alias="startTime", ge=0, allow_inf_nan=False)
-    end: float = Field(alias="endTime", ge=0, allow_inf_nan=False)
-    body: str
-
-
-class _Document(BaseModel):
-    segments: list[_Segment]
-    language: str | None = None
+def unread_format(head: bytes) -> str | None:
+    """The name of a format that may hold a transcript, and is not read."""
+    start = head.removeprefix(codecs.BOM_UTF8)
+    return next((name for name, mark in _UNREAD.items() if re.match(mark, start)), None)
 
 
 def is_text(head: bytes) -> bool:
@@ -58,96 +79,81 @@ def is_text(head: bytes) -> bool:
 
 
 def read_transcript(data: bytes, language: str | None = None) -> Transcript:
-    """Read Podcasting 2.0 JSON, WebVTT, SRT or plain text."""
-    text = _decoded(data)
-    stated = None
-    timing: Timing = "none"
-    if opening := _JSON.match(text):
-        document = _document(text[opening.start(1) :].removesuffix("```"))
-        stated = document.language
-        words, timing = _timed(
-            without_notes([Cue(s.body, s.start, s.end) for s in document.segments])
-        )
-    elif first := _TIMING_LINE.search(text):
-        header = _STATED_LANGUAGE.search(text, endpos=first.start())
-        stated = header[1] if header else None
-        words, timing = _timed(unrolled(without_speakers(without_notes(list(_cues(text))))))
-    else:
-        _check_timing_lines(text)
-        words = () if text.startswith("WEBVTT") else _paced(text)
+    found = _cue_list(_text(data))
+    words, timing = _words(found)
     if not words:
         raise BadInputError("This transcript has no words in it.")
-    return Transcript(words, _language(language, stated, words), words[-1].end, timing)
+    language = _language(language, found.language, words)
+    return Transcript(words, language, words[-1].end, timing, warnings=found.warnings)
 
 
-def _decoded(data: bytes) -> str:
+def _text(data: bytes) -> str:
     if len(data) > MAX_TRANSCRIPT_BYTES:
-        limit = MAX_TRANSCRIPT_BYTES // 1000**2
-        raise TooLargeError(f"This transcript is over the limit of {limit} MB.")
-    best = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if best is None or not is_text(data[:1024]):
-        raise BadInputError("This transcript is not JSON, WebVTT, SRT or plain text in UTF-8.")
-    return re.sub(r"\r\r?\n|\r", "\n", str(best)).strip("\ufeff\x1a \t\n")
+        raise TooLargeError(f"This transcript is over the limit of {amount(MAX_TRANSCRIPT_BYTES)}.")
+    if name := unread_format(data[:1024]):
+        raise BadInputError(f"This transcript is {name}, which is not read; {ADVICE}")
+    if not is_text(data[:1024]):
+        raise BadInputError(f"This transcript is not text; {ADVICE}")
+    text = decode(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_DOCUMENT_NODES:
+        raise TooLargeError(f"This transcript has more than {MAX_DOCUMENT_NODES:,} lines.")
+    text = text.replace("\ufeff", "").replace("\xa0", " ").rstrip("\0\x1a \t\n")
+    return "\n".join(line.rstrip(" \t") for line in text.split("\n"))
 
 
-def _document(text: str) -> _Document:
-    try:
-        return _Document.model_validate_json(text)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "the file"
+def _cue_list(text: str) -> CueList:
+    if opening := _JSON.match(text):
+        return read_json(text[opening.start(1) :].removesuffix("```"))
+    tag = _ROOT_TAG.match(text)
+    root = tag[1] if tag else ""
+    if root == "tt":
+        return without_timeline_start(read_ttml(text))
+    is_xml = root.lower() == "sami" or (root != "html" and text.lstrip().startswith("<?xml"))
+    is_page = _HTML.search(text, endpos=2000) and (
+        text.lstrip().startswith("<") or not subtitles.TIMING_LINE.search(text)
+    )
+    if is_xml or (root and not is_page and root not in _INLINE_TAGS and text.endswith(f"{root}>")):
+        raise BadInputError(f"This is XML with the root <{root[:40]}>, not TTML or HTML; {ADVICE}")
+    if is_page:
+        return without_timeline_start(_from_lines(page_as_text(text)))
+    return without_timeline_start(_from_lines(text))
+
+
+def _from_lines(text: str) -> CueList:
+    if substation.SECTION.search(text):
+        return substation.read_substation(text)
+    if text.lstrip().startswith("WEBVTT") or subtitles.TIMING_LINE.search(text):
+        return subtitles.read_subtitles(text)
+    if found := read_table(text) or read_timed_text(text):
+        return found
+    subtitles.check_timing_lines(text)
+    lines = bounded(Cue(line, 0, 0) for line in plain(text).split("\n") if line.strip())
+    timed = [line.text for line in lines[:100] if _TIMED_LINE.search(line.text[:100])]
+    if len(timed) >= 3 and 4 * len(timed) >= len(lines[:100]):
         raise BadInputError(
-            f"This is not a Podcasting 2.0 JSON transcript ({place}: {fault['msg']})."
-        ) from error
+            f"This transcript has times in a layout that is not read, as in {timed[0][:60]!r}; "
+            "export it as SRT or WebVTT."
+        )
+    return CueList(lines, timed=False)
 
 
-def _check_timing_lines(text: str) -> None:
-    for line in _BROKEN_TIMING_LINE.finditer(text):
-        if not _TIMING_LINE.match(line[0]):
-            number = text.count("\n", 0, line.start()) + 1
-            raise BadInputError(
-                f"The times on line {number} of the transcript should look like "
-                "00:01:02.500 --> 00:01:04.000."
-            )
-
-
-def _seconds(time: str) -> float:
-    # Some tools put a colon before the milliseconds too.
-    parts = reversed(re.sub(r",|:(?=\d{3}$)", ".", time).split(":"))
-    return round(sum(float(part) * 60.0**place for place, part in enumerate(parts)), 3)
-
-
-def _plain(markup: str) -> str:
-    return html.unescape(_MARKUP.sub("", re.sub(r"<br ?/?>|</p>|\\N", "\n", markup)))
-
-
-def _cues(text: str) -> Iterator[Cue]:
-    """Go by the timing lines, since real files lack blank lines or have too many."""
-    _check_timing_lines(text)
-    parts = _TIMING_LINE.split(text)
-    for start, end, rest in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        body = _NEXT_CUE_NAME.sub("", _COMMENT.sub("", rest))
-        yield Cue(_plain(body), _seconds(start), _seconds(end))
-
-
-def _timed(cues: list[Cue]) -> tuple[tuple[Word, ...], Timing]:
-    spoken = sorted((cue for cue in cues if cue.text.strip()), key=lambda cue: cue.start)
-    if not spoken:
-        return (), "cues"
-    if spoken[-1].start > MAX_EPISODE_SECONDS:
+def _words(found: CueList) -> tuple[tuple[Word, ...], Timing]:
+    cues = found.cues
+    if sum(len(cue.text) for cue in cues) > MAX_TRANSCRIPT_CHARACTERS:
+        limit = f"{MAX_TRANSCRIPT_CHARACTERS:,} characters"
+        raise TooLargeError(f"This transcript's text is over the limit of {limit}.")
+    if not found.timed:
+        return paced_words(spoken(speakers.without_labels(cues))), "none"
+    cues = with_whole_words(cues)
+    if found.may_hold_labels:
+        cues = unrolled(spoken(speakers.without_labels(speakers.with_names_from_first_lines(cues))))
+    cues = sorted(spoken(cues), key=lambda cue: cue.start)
+    if cues and cues[-1].start > MAX_EPISODE_SECONDS:
         raise TooLargeError(
             f"This transcript runs past the limit of {MAX_EPISODE_SECONDS // 3600} hours; "
             "its times must be in seconds."
         )
-    return timed_words(spoken), "words" if is_word_level(spoken) else "cues"
-
-
-def _paced(text: str) -> tuple[Word, ...]:
-    [whole] = without_speakers(without_notes([Cue(_plain(text), 0, 0)]))
-    return tuple(
-        Word(word, number * SECONDS_PER_WORD, (number + 1) * SECONDS_PER_WORD)
-        for number, word in enumerate(split_words(whole.text))
-    )
+    return timed_words(cues), "words" if cues and is_word_level(cues) else "cues"
 
 
 def _language(given: str | None, stated: str | None, words: tuple[Word, ...]) -> str:
@@ -155,5 +161,5 @@ def _language(given: str | None, stated: str | None, words: tuple[Word, ...]) ->
         return languages.normalise(given)
     if stated:
         with suppress(BadInputError):  # Some tools write a name, such as "English".
-            return languages.normalise(stated)
+            return languages.normalise(stated[:100])
     return languages.detect(text_of(words))

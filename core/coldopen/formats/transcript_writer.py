@@ -3,11 +3,12 @@
 import html
 import json
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from coldopen.formats.cues import needs_space
+from coldopen.formats.transcripts.cues import needs_space
+from coldopen.formats.transcripts.speakers import is_name
 from coldopen.text.punctuation import ELLIPSIS, STOPS
 from coldopen.transcript import Transcript, Word, text_of
 
@@ -27,21 +28,25 @@ def write_transcript(transcript: Transcript, format: Format) -> str:
     words = _whole_words(transcript.words)
     match format:
         case "txt":
-            return "\n\n".join(map(text_of, _groups(words, _ends_paragraph))) + "\n"
+            paragraphs = _labelled(_groups(words, _ends_paragraph))
+            return "\n\n".join(label + text_of(group) for label, group in paragraphs) + "\n"
         case "json":
             segments = [
-                {"startTime": round(w.start, 3), "endTime": round(w.end, 3), "body": w.text.strip()}
+                ({"speaker": w.speaker} if w.speaker else {})
+                | {
+                    "startTime": round(w.start, 3),
+                    "endTime": round(w.end, 3),
+                    "body": w.text.strip(),
+                }
                 for w in words
             ]
             document = {"version": "1.0.0", "language": transcript.language, "segments": segments}
             return json.dumps(document, ensure_ascii=False) + "\n"
         case "vtt":
-            cues = _cues(words, ".", lambda text: html.escape(text, quote=False))
-            return "\n".join(["WEBVTT\n", *cues])
+            return "\n".join(["WEBVTT\n", *map(_vtt_cue, _groups(words, _ends_cue))])
         case "srt":
-            # SRT has no escapes of its own, so only what would pass for markup or times is changed.
-            cues = _cues(words, ",", lambda t: t.replace("<", "&lt;").replace("-->", "--&gt;"))
-            return "\n".join(f"{number}\n{cue}" for number, cue in enumerate(cues, 1))
+            cues = enumerate(_labelled(_groups(words, _ends_cue)), 1)
+            return "\n".join(f"{number}\n{_srt_cue(*cue)}" for number, cue in cues)
 
 
 def _whole_words(words: Sequence[Word]) -> list[Word]:
@@ -60,7 +65,7 @@ def _groups(
 ) -> Iterator[list[Word]]:
     group: list[Word] = []
     for word in words:
-        if group and ends(group, word):
+        if group and (word.speaker != group[-1].speaker or ends(group, word)):
             yield group
             group = []
         group.append(word)
@@ -93,11 +98,37 @@ def _clock(seconds: float, point: str) -> str:
     return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{point}{milliseconds:03}"
 
 
-def _cues(words: Sequence[Word], point: str, escape: Callable[[str], str]) -> Iterator[str]:
-    for group in _groups(words, _ends_cue):
-        start = group[0].start
-        end = max(group[-1].end, start + MIN_CUE_SECONDS)
-        text = " ".join(text_of(group).split())
-        lines = textwrap.wrap(text, LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False)
-        body = escape("\n".join(lines))
-        yield f"{_clock(start, point)} --> {_clock(end, point)}\n{body}\n"
+def _labelled(groups: Iterable[list[Word]]) -> Iterator[tuple[str, list[Word]]]:
+    """Each group, after its speaker's name if that has changed."""
+    before, listed = None, list(groups)
+    # Without brackets, a name such as "dj_k" would be read back as speech.
+    form = "{}: " if all(map(is_name, {g[0].speaker or "A" for g in listed})) else "[{}]: "
+    for group in listed:
+        name = group[0].speaker
+        yield form.format(name) if name and name != before else "", group
+        before = name
+
+
+def _times(group: list[Word], point: str) -> str:
+    start = group[0].start
+    end = max(group[-1].end, start + MIN_CUE_SECONDS)
+    return f"{_clock(start, point)} --> {_clock(end, point)}"
+
+
+def _lines(group: list[Word], label: str = "") -> str:
+    text = " ".join(text_of(group).split())
+    return textwrap.fill(
+        text, LINE_CHARACTERS, initial_indent=label, break_long_words=False, break_on_hyphens=False
+    )
+
+
+def _vtt_cue(group: list[Word]) -> str:
+    name = group[0].speaker
+    voice = f"<v {html.escape(name, quote=False)}>" if name else ""
+    return f"{_times(group, '.')}\n{voice}{html.escape(_lines(group), quote=False)}\n"
+
+
+def _srt_cue(label: str, group: list[Word]) -> str:
+    # SRT has no escapes of its own, so only what would pass for markup or times is changed.
+    body = _lines(group, label).replace("<", "&lt;").replace("-->", "--&gt;")
+    return f"{_times(group, ',')}\n{body}\n"

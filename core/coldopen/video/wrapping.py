@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from coldopen.formats.cues import needs_space
+from coldopen.formats.transcripts.cues import needs_space
 from coldopen.text.punctuation import ELLIPSIS
 from coldopen.transcript import Word, text_of
 from coldopen.video.typesetting import TextStyle

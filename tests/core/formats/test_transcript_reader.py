@@ -127,11 +127,10 @@ def test_a_given_language_beats_a_stated_one():
         (b"", "no words"),
         (b"WEBVTT\n\n", "no words"),
         (subtitles("[music]", "♪").encode(), "no words"),
-        (b'{"segments": [{"startTime": 1, "body": "a"}]}', "segments.0.endTime"),
+        (b'{"segments": [{"startTime": "x", "body": "a"}]}', "segments.0.startTime"),
         (b'{"segments": [', "Invalid JSON"),
         (SRT.replace("00:00:04,000\n", "00:0x\n").encode(), "line 7"),
-        ("Привет всем, сегодня мы говорим о погоде.".encode("cp1251"), "UTF-8"),
-        (b"PK\x03\x04" + bytes(100), "not JSON"),
+        (b"PK\x03\x04" + bytes(100), "Word document"),
         (segments((90_000, 91_000, "late")).encode(), "in seconds"),
     ],
 )

@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from coldopen.errors import BadInputError
-from coldopen.formats.transcript_reader import ENCODINGS
+from coldopen.formats.decoding import decode
 from coldopen.text import word_lists
 
 # A part takes the category of its own name, or else all of LIWC's categories that make it up.
@@ -51,7 +49,7 @@ def load_dictionary(path: Path | None) -> Dictionary:
         parts = (WordList.of(entries.split()) for entries in lists)
         return Dictionary("open", dict(zip(_CATEGORIES, parts, strict=True)))
     try:
-        text = str(from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best() or "")
+        text = decode(path.read_bytes())
     except OSError as error:
         raise BadInputError(f"The arc dictionary cannot be read: {error.strerror}.") from error
     categories = _categories(text)

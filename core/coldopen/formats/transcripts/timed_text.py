@@ -1,0 +1,125 @@
+"""Text with a time before each paragraph: SBV, Whisper's console, and the exports of apps."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from coldopen.errors import BadInputError
+from coldopen.formats.transcripts.clocks import CLOCK, frame_rate, seconds, shifted
+from coldopen.formats.transcripts.cues import OPEN, VOICE, Cue, CueList, bounded, line_number, plain
+from coldopen.formats.transcripts.speakers import NAME, is_name
+
+DAY = 86400
+FASTEST_SECONDS_A_WORD = 0.2
+HEADING_WORDS = 12
+OVERLAP_SECONDS = 60  # Apps that record a track for each speaker list some turns out of order.
+TIME_OF_DAY = "The transcript gives times of day, so they were counted from its first line."
+
+_TIME = rf"(?:(?=\d{{1,3}}[:;]\d\d)(?:{CLOCK}|\d\d(?:;\d\d){{3}})|[0-9]{{1,5}}\.[0-9]{{1,3}}s)"
+_TIMES = rf"(?P<start>{_TIME})(?: ?(?:-{{0,2}}>|[-–—,→]) ?(?P<end>{_TIME}))?"
+_STAMP = re.compile(
+    rf"^[ \t#*]{{0,8}}(?:(?:\[(?P<tag>[^\[\]\n]{{1,80}})\]|(?P<name>{NAME}))"
+    rf"\*{{0,2}}(?P<gap>(?::\*{{0,2}}| -| \|)?[ \t]{{0,9}}))??"
+    rf"(?:(?P<open>[\[(]) ?|(?<![\w:.]))(?:{_TIMES})(?(open) ?[\])]|(?![\w.,%]|:\d))"
+    # whisper.cpp puts two spaces here, and a third before a token that opens a word.
+    rf"(?P<colon>:)?\*{{0,2}}(?: [-–|](?= ))?[ \t]{{0,2}}(?P<alone>$)?",
+    re.MULTILINE,
+)
+_INLINE_STAMP = re.compile(rf"(?<=\S) (?=\[{CLOCK}\])")
+_LABEL_BEFORE = re.compile(rf"(?:\[[^\[\]\n]*\]|{NAME})[:*]*")
+# YouTube's page follows each time with its reading for screen readers, and that is copied too.
+_SPOKEN_TIME = re.compile(
+    r"^(\d+(?::\d\d){1,2})\n?(?:\d\d? (?:hour|minute|second)s?(?:, )?){1,3}(?! )", re.MULTILINE
+)
+_FOOTER = re.compile(r"\nTranscribed by https://otter\.ai\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class _Stamp:
+    first: int
+    stop: int
+    start: float
+    end: float
+    speaker: str | None
+    is_bare: bool  # "0:04 Nobody knew", which a sentence could also begin with.
+
+
+def _stamps(text: str) -> Iterator[_Stamp]:
+    rate = frame_rate(text)
+    for found in _STAMP.finditer(text):
+        set_off = bool(found["open"] or found["end"] or found["alone"] is not None)
+        if name := found["name"]:
+            spaced_off = found["open"] or found["gap"] not in ("", " ")
+            any_case = spaced_off and found["alone"] is not None and len(name.split()) < 4
+            if not (set_off or found["colon"]) or not (is_name(name) or any_case):
+                continue
+        start = seconds(found["start"].rstrip("s"), rate)
+        end = seconds(found["end"].rstrip("s"), rate) if found["end"] else OPEN
+        speaker = name or found["tag"]
+        yield _Stamp(*found.span(), start, end, speaker, not (set_off or speaker))
+
+
+def _believable(stamps: list[_Stamp], text: str) -> list[_Stamp]:
+    """Without the times that are speech, such as a line that reads "John 3:16"."""
+    bare = [stamp for stamp in stamps if stamp.is_bare]
+    lines = text.count("\n") - text.count("\n\n") + 1
+    if 2 * len(bare) <= len(stamps) or 4 * len(stamps) < lines:
+        stamps = [stamp for stamp in stamps if not stamp.is_bare]
+    strays = {
+        stamp
+        for before, stamp, after in zip(stamps, stamps[1:], stamps[2:], strict=False)
+        if before.start <= after.start
+        and stamp.end == OPEN
+        and not before.start - OVERLAP_SECONDS <= stamp.start <= after.start + OVERLAP_SECONDS
+    }
+    return [stamp for stamp in stamps if stamp not in strays]
+
+
+def _inline_stamps_on_lines(line: re.Match[str]) -> str:
+    """Descript also puts a time inside a paragraph, each minute."""
+    first, *rest = _INLINE_STAMP.split(line[0])
+    if (
+        rest and _LABEL_BEFORE.fullmatch(first.lstrip("*")) and first.endswith((":", "*", "]"))
+    ) or (rest and is_name(first)):
+        first += " " + rest.pop(0)
+    return "\n".join([first, *rest])
+
+
+def read_timed_text(markup: str) -> CueList | None:
+    """None if the text is not laid out by times."""
+    text = _SPOKEN_TIME.sub("\\1\n", _FOOTER.sub("", markup))
+    text = re.sub(r"^.* \[\d.*", _inline_stamps_on_lines, text, flags=re.MULTILINE)
+    stamps = _believable(bounded(_stamps(text)), text)
+    if not stamps or (
+        stamps[0].end == OPEN and (len(stamps) < 2 or stamps[0].first > len(text) / 2)
+    ):
+        return None
+    days, cues = 0, []
+    for number, stamp in enumerate(stamps):
+        back = stamps[number - 1].start - stamp.start if number else 0
+        days += back > DAY / 2
+        if OVERLAP_SECONDS < back <= DAY / 2 and stamp.end == OPEN:
+            if 20 * len(stamps) < text.count("\n"):
+                return None
+            line = line_number(text, stamp.first)
+            raise BadInputError(f"The time on line {line} of the transcript goes backwards.")
+        stop = stamps[number + 1].first if number + 1 < len(stamps) else None
+        body = plain(text[stamp.stop : stop]).strip("\n")
+        cues.append(Cue(body, stamp.start + days * DAY, stamp.end + days * DAY, stamp.speaker))
+    found = _with_opening(plain(text[: stamps[0].first]).strip(), cues)
+    if cues[0].end == OPEN and cues[0].start >= 3600:
+        return shifted(found, cues[0].start, TIME_OF_DAY)
+    return found
+
+
+def _with_opening(opening: str, cues: list[Cue]) -> CueList:
+    """What stands before the first time is speech if there was time for it, else a heading."""
+    above, _, last = opening.rpartition("\n")
+    if last.endswith((VOICE, ":")):  # The first speaker's name.
+        opening, cues = above, [Cue(last, cues[0].start, cues[0].start), *cues]
+    words, first = sum(1 for _ in re.finditer(r"\S+", opening)), cues[0].start
+    is_sentence = words > HEADING_WORDS or opening.endswith((".", "?", "!", "。"))
+    if is_sentence and words * FASTEST_SECONDS_A_WORD <= first < 3600:
+        return CueList([Cue(opening, 0, first), *cues])
+    warning = f"What stands before the transcript's first time was left out: {opening[:60]!r}."
+    return CueList(cues, warnings=(warning,) if words else ())
