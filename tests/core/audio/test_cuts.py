@@ -14,7 +14,7 @@ def cut(parts, words, room, noise=0.001, **more):
     """`parts` are the seconds of sound and of quiet in turn."""
     samples = np.concatenate([silence(s) if n % 2 else tone(s) for n, s in enumerate(parts)])
     samples += np.random.default_rng(0).normal(0, noise, len(samples)).astype(np.float32)
-    clip = Clip(tuple(Word(" word", *times) for times in words), Span(*room), **more)
+    clip = Clip(tuple(Word(" word.", *times) for times in words), Span(*room), **more)
     return Span(*(find_cut(samples[np.newaxis], RATE, 0, clip, edge) for edge in ("in", "out")))
 
 
@@ -40,7 +40,7 @@ def test_a_first_word_reported_seconds_early_brings_no_dead_air_or_cough():
 
 
 def test_speech_that_runs_on_is_cut_at_the_dip():
-    found = cut([2, 0.04, 3, 0.04, 2], [(2.15, 2.5), (4.7, 5.0)], (2.15, 5.0))
+    found = cut([2, 0.04, 3, 0.04, 2], [(2.15, 2.5), (4.7, 5.15)], (2.15, 5.15))
     assert 2 <= found.start <= 2.04
     assert 5.04 <= found.end <= 5.08
 
