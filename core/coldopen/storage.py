@@ -29,6 +29,15 @@ def reaching_storage() -> Iterator[None]:
         raise UnavailableError("The storage is full or cannot be reached.") from error
 
 
+def _link(stored: Path, path: Path) -> None:
+    """Windows refuses symbolic links by default, and some disks have no links of any kind."""
+    for link in path.symlink_to, path.hardlink_to:
+        with suppress(OSError):
+            link(stored)
+            return
+    shutil.copyfile(stored, path)
+
+
 class _Ranges(io.RawIOBase):
     """obstore's own reader returns a type that PyAV refuses, and drops its buffer at each seek."""
 
@@ -111,7 +120,7 @@ class Files:
         """Makes the file readable at `path`, if there is such a file."""
         with reaching_storage(), suppress(FileNotFoundError):
             if stored := self._on_disk(name):
-                path.symlink_to(stored.resolve(strict=True))
+                _link(stored.resolve(strict=True), path)
             else:
                 chunks = self.store.get(self.prefix + name).stream()
                 with path.open("wb") as file:

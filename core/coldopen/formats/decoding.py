@@ -4,6 +4,7 @@ import chardet
 
 
 def decode(data: bytes) -> str:
+    # With the old ISO, Mac and DOS code pages too, it misreads more Windows files.
     found = chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,

@@ -49,9 +49,13 @@ def unescape(text: str) -> str:
     return _ENTITY.sub(character, text)
 
 
-def parse_strictly(text: str, recover: bool = False) -> etree._Element:
+def check_nodes(text: str) -> None:
     if text.count("<") + text.count("=") > MAX_DOCUMENT_NODES:
         raise TooLargeError(f"This has more than {MAX_DOCUMENT_NODES:,} tags and attributes.")
+
+
+def parse_strictly(text: str, recover: bool = False) -> etree._Element:
+    check_nodes(text)
     parser = etree.XMLParser(resolve_entities=False, encoding="utf-8", recover=recover)
     return etree.fromstring(text.lstrip("\ufeff \t\r\n").encode(errors="replace"), parser)
 

@@ -30,7 +30,6 @@ from coldopen.limits import (
     MAX_DOCUMENT_NODES,
     MAX_EPISODE_SECONDS,
     MAX_TRANSCRIPT_BYTES,
-    MAX_TRANSCRIPT_CHARACTERS,
     amount,
 )
 from coldopen.text import languages
@@ -59,9 +58,12 @@ _BARE_UTF_16 = re.compile(rb"\x00?(?:[\t\n\r -~]\x00){8}")
 _JSON = re.compile(r'\s*+(?:(?:```|//).*\n\s*+)?(\{\s*+["}]|\[\s*+[{\]])')
 _ROOT_TAG = re.compile(r"\s*+(?:<[?!][^<>]*+>\s*+)*+<(?:\w+:)?([A-Za-z][\w.-]*+)[\s/>]")
 _HTML = re.compile(r"<(?:!doctype html|html|body|p|cite|time|div|h[1-6]|table|pre)[\s>]", re.I)
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")  # In output that was saved from a terminal.
+_LONE_START = re.compile(r"^0?0:0\d(?::\d\d)?$", re.MULTILINE)
+_WHISPER_CPP = re.compile(rb'\{\s*+"systeminfo"')
 _INLINE_TAGS = ("b", "c", "font", "i", "span", "u", "v")
 _TIMED_LINE = re.compile(
-    r"\d:\d\d[:.,]\d|\d\.\d+\W{1,4}\d+\.\d|^\W?\d{3,}\W{1,4}\d{3,}\W|^\W?\d+\.\d+\W"
+    r"\d:\d\d[:.,]\d|\d\.\d+\W{1,4}\d+\.\d|^\W?\d{3,}\W{1,4}\d{3,}\b|^\W?\d+\.\d+\W"
 )
 
 
@@ -94,10 +96,12 @@ def _text(data: bytes) -> str:
         raise BadInputError(f"This transcript is {name}, which is not read; {ADVICE}")
     if not is_text(data[:1024]):
         raise BadInputError(f"This transcript is not text; {ADVICE}")
-    text = decode(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # whisper.cpp's JSON is UTF-8, but no longer looks it once its tokens have cut characters apart.
+    text = data.decode(errors="replace") if _WHISPER_CPP.match(data) else decode(data)
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_DOCUMENT_NODES:
         raise TooLargeError(f"This transcript has more than {MAX_DOCUMENT_NODES:,} lines.")
-    text = text.replace("\ufeff", "").replace("\xa0", " ").rstrip("\0\x1a \t\n")
+    text = _COLOUR.sub("", text).replace("\ufeff", "").replace("\xa0", " ").rstrip("\0\x1a \t\n")
     return "\n".join(line.rstrip(" \t") for line in text.split("\n"))
 
 
@@ -127,7 +131,8 @@ def _from_lines(text: str) -> CueList:
     if found := read_table(text) or read_timed_text(text):
         return found
     subtitles.check_timing_lines(text)
-    lines = bounded(Cue(line, 0, 0) for line in plain(text).split("\n") if line.strip())
+    untimed = _LONE_START.sub("", plain(text), count=1)  # A monologue may have just that one time.
+    lines = bounded(Cue(line, 0, 0) for line in untimed.split("\n") if line.strip())
     timed = [line.text for line in lines[:100] if _TIMED_LINE.search(line.text[:100])]
     if len(timed) >= 3 and 4 * len(timed) >= len(lines[:100]):
         raise BadInputError(
@@ -138,10 +143,7 @@ def _from_lines(text: str) -> CueList:
 
 
 def _words(found: CueList) -> tuple[tuple[Word, ...], Timing]:
-    cues = found.cues
-    if sum(len(cue.text) for cue in cues) > MAX_TRANSCRIPT_CHARACTERS:
-        limit = f"{MAX_TRANSCRIPT_CHARACTERS:,} characters"
-        raise TooLargeError(f"This transcript's text is over the limit of {limit}.")
+    cues = bounded(found.cues)
     if not found.timed:
         return paced_words(spoken(speakers.without_labels(cues))), "none"
     cues = with_whole_words(cues)

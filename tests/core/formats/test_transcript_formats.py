@@ -141,6 +141,8 @@ OTHERS = {
     "console": rows("[00:{s:02}.000 --> 00:{e:02}.000]  {text}\n", "Detected language: English\n"),
     "tsv": rows("{s}000\t{e}000\t{text}\n", "start\tend\ttext\n"),
     "spreadsheet": rows('{s}.000;{e}.000;"{text}";\n', "Bees;;;\n;;;\nStart;End;Text;\n"),
+    "floats": rows('{s}000.0,{e}000.0,"{text}"\n', "start,end,text\n"),
+    "colours": rows("[00:{s:02}.000 --> 00:{e:02}.000]  \x1b[38;5;71m{text}\x1b[0m\n"),
     "youtube": rows("0:{s:02}\n{text}\n"),
     "youtube page": rows("0:{s:02}{s} seconds{text}\n"),
     "one line each": rows("0:{s:02} {text}\n"),
@@ -200,10 +202,32 @@ def test_code_pages(encoding, text):
     assert text_of(read_transcript(cues(text).encode(encoding)).words) == text
 
 
+def test_whisper_cpp_tokens_that_cut_a_character_apart():
+    segment = '{"offsets": {"from": 0, "to": 900}, "text": "蜜蜂", "tokens": [{"text": "@"}]}'
+    data = f'{{\n\t"systeminfo": "", "transcription": [{segment}]}}'.encode()
+    assert text_of(read_transcript(data.replace(b"@", b"\xe8\x9c"), "zh").words) == "蜜蜂"
+
+
 def test_times_of_day_count_from_the_first_caption():
     transcript = read("[ada] 23:59:58\nGood night.\n\n[Ben] 00:00:03\nGood morning.")
     assert [(w.start, w.speaker) for w in transcript.words[::2]] == [(0, "ada"), (5, "Ben")]
     assert "times of day" in transcript.warnings[0]
+
+
+def test_times_of_day_out_of_order_are_never_negative():
+    words = read("14:02:10\nSecond.\n14:02:05\nFirst.").words
+    assert [(word.text, word.start) for word in words] == [(" First.", 0), (" Second.", 5)]
+
+
+@pytest.mark.parametrize("name", ["srt", "whisperx", "openai"])
+def test_accents_stored_apart_read_as_letters(name):
+    apart = FILES[name].replace("é", "e\u0301").replace("\\u00e9", "e\\u0301")
+    assert apart != FILES[name] and read(apart) == read(FILES[name])
+
+
+def test_a_monologue_with_one_time_has_none():
+    transcript = read("<cite>Ada:</cite><time>0:00</time><p>Our bees.</p>")
+    assert [(w.text, w.speaker) for w in transcript.words] == [(" Our", "Ada"), (" bees.", "Ada")]
 
 
 def test_frames_are_parts_of_a_second():

@@ -3,14 +3,15 @@
 import html
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise
 from statistics import median
 from typing import TypeVar
 
 from coldopen.errors import TooLargeError
-from coldopen.limits import MAX_TRANSCRIPT_CUES, MAX_TRANSCRIPT_WORDS
+from coldopen.limits import MAX_TRANSCRIPT_CHARACTERS, MAX_TRANSCRIPT_CUES, MAX_TRANSCRIPT_WORDS
 from coldopen.transcript import Word
 
 T = TypeVar("T")
@@ -65,9 +66,16 @@ class CueList:
 
 
 def bounded(cues: Iterable[T]) -> list[T]:
-    taken = list(islice(cues, MAX_TRANSCRIPT_CUES + 1))
-    if len(taken) > MAX_TRANSCRIPT_CUES:
-        raise TooLargeError(f"This transcript has more than {MAX_TRANSCRIPT_CUES:,} cues.")
+    """Stops a reader as soon as it passes a limit, whether it gives cues or their makings."""
+    taken, size = [], 0
+    for cue in cues:
+        taken.append(cue)
+        size += len(cue.text) if isinstance(cue, Cue) else 0
+        if len(taken) > MAX_TRANSCRIPT_CUES:
+            raise TooLargeError(f"This transcript has more than {MAX_TRANSCRIPT_CUES:,} cues.")
+        if size > MAX_TRANSCRIPT_CHARACTERS:
+            limit = f"{MAX_TRANSCRIPT_CHARACTERS:,} characters"
+            raise TooLargeError(f"This transcript's text is over the limit of {limit}.")
     return taken
 
 
@@ -85,8 +93,9 @@ def needs_space(before: str, after: str) -> bool:
     return not (_UNSPACED_EDGE.match(before[-1:]) or _UNSPACED_EDGE.match(after[:1]))
 
 
-def remove_notes(text: str) -> str:
-    return _SOUND_NOTE.sub(" ", _CONTROLS.sub("", text))
+def spoken_text(text: str) -> str:
+    """Without sound notes, and with the accents that macOS stores apart put on their letters."""
+    return _SOUND_NOTE.sub(" ", unicodedata.normalize("NFC", _CONTROLS.sub("", text)))
 
 
 def spoken(cues: Iterable[Cue]) -> list[Cue]:
@@ -96,7 +105,7 @@ def spoken(cues: Iterable[Cue]) -> list[Cue]:
         if cue.speaker and cue.speaker != speaker:
             name = _CONTROLS.sub("", cue.speaker[:MAX_NAME_CHARACTERS])
             speaker = " ".join(name.split()).strip(": ") or speaker
-        if (text := remove_notes(cue.text)).strip():
+        if (text := spoken_text(cue.text)).strip():
             kept.append(Cue(text, cue.start, cue.end, speaker))
     return kept
 

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 from pydantic.dataclasses import dataclass
 
 from coldopen.errors import BadInputError, TooLargeError
-from coldopen.formats.transcripts.cues import OPEN, Cue, CueList, bounded, remove_notes
+from coldopen.formats.transcripts.cues import OPEN, Cue, CueList, bounded, spoken_text
 from coldopen.formats.transcripts.tokens import Mark, word_cues
 from coldopen.limits import MAX_DOCUMENT_NODES
 
@@ -119,10 +120,10 @@ def _cue(word: _Word, text: str, unit: int) -> Cue:
 
 
 def _marks(text: str, words: Sequence[_Word], unit: int) -> list[Mark]:
-    """Where the words are in the text, which has the punctuation. None, if it has been edited."""
+    """Where the words are in the text, which has the punctuation. Empty if it was edited."""
     marks, position = [], 0
     for word in words:
-        spelled = remove_notes(word.text).strip()
+        spelled = spoken_text(word.text).strip()
         first = text.find(spelled, position, position + len(spelled) + MAX_UNTIMED_CHARACTERS)
         if first < 0:
             return []
@@ -134,8 +135,8 @@ def _marks(text: str, words: Sequence[_Word], unit: int) -> list[Mark]:
 
 
 def _segment(number: int, segment: _Segment, unit: int) -> Iterator[Cue]:
-    marks = _marks(segment.text, segment.words or (), unit)
-    cue = _cue(segment, segment.text, unit)
+    cue = _cue(segment, normalize("NFC", segment.text), unit)
+    marks = _marks(cue.text, segment.words or (), unit)
     if not _is_timed(segment):
         if not marks:
             raise BadInputError(f"{UNKNOWN}: segment {number + 1} has no start time.")
@@ -146,8 +147,9 @@ def _segment(number: int, segment: _Segment, unit: int) -> Iterator[Cue]:
 def _words(words: Sequence[_Word], text: str | None) -> list[Cue]:
     lengths = [w.end - (w.start or 0) for w in words if _is_timed(w) and w.end and w.text.strip()]
     unit = 1000 if median(lengths or [0]) > LONGEST_WORD_SECONDS else 1
-    if not (text and (marks := _marks(text, words, unit))):
-        text = " ".join(word.text for word in words)
+    text = normalize("NFC", text or "")
+    if not (marks := _marks(text, words, unit)):
+        text = normalize("NFC", " ".join(word.text for word in words))
         marks = _marks(text, words, unit)
     if text.strip() and not marks:
         raise BadInputError("The words of this JSON transcript have no times.")

@@ -4,14 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import pairwise
-from statistics import median
 
 from coldopen.errors import BadInputError
 from coldopen.formats.transcripts.clocks import CLOCK, frame_rate, seconds
 from coldopen.formats.transcripts.cues import OPEN, Cue, CueList, bounded
 
-LONGEST_CUE_SECONDS = 60  # Whole numbers that make the usual cue longer are milliseconds.
+MAX_SECONDS_A_WORD = 50  # Numbers that make the speech slower than this are milliseconds.
+CHARACTERS_A_WORD = 5.5
 
 _COLUMNS = {
     "start": "start|starttime|begin|from",
@@ -20,7 +19,7 @@ _COLUMNS = {
     "speaker": "speaker|speakername",
 }
 _NUMBER = r"[0-9]{1,9}(?:[.,][0-9]{1,20})?"
-_LABEL_ROW = re.compile(rf"\s*{_NUMBER}\t{_NUMBER}(?:\t|$)", re.MULTILINE)
+_LABEL_ROW = re.compile(rf'\s*"?{_NUMBER}"?\t"?{_NUMBER}"?(?:\t|$)', re.MULTILINE)
 _TIME = re.compile(rf"{_NUMBER}|{CLOCK}|\d\d(?:;\d\d){{3}}", re.ASCII)
 _WHOLE = re.compile(r"\d{1,9}|\d{1,3}(?:[,. ]\d{3}){1,2}", re.ASCII)
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -81,9 +80,13 @@ def _cue_list(rows: list[_Row], text: str) -> CueList:
         return seconds(time, rate)
 
     times = [(number(n, start), number(n, end) if end else OPEN) for n, start, end, *_ in rows]
-    steps = [abs(b[0] - a[0]) for a, b in pairwise(times)]
-    usual = median(steps or [end - start for start, end in times if end != OPEN] or [0])
-    unit = 1000 if whole and usual > LONGEST_CUE_SECONDS else 1
+    last = max((start if end == OPEN else end for start, end in times), default=0)
+    words = sum(len(row[3]) for row in rows) / CHARACTERS_A_WORD
+    # Audacity's labels may be few and far between, but always have decimals.
+    may_be_milliseconds = whole or not (
+        _LABEL_ROW.match(text) or ":" in "".join(r[1] for r in rows)
+    )
+    unit = 1000 if may_be_milliseconds and last > MAX_SECONDS_A_WORD * words else 1
     points = all(start == end for start, end in times)  # Audacity's point labels.
     return CueList(
         [

@@ -107,8 +107,8 @@ def read_timed_text(markup: str) -> CueList | None:
         body = plain(text[stamp.stop : stop]).strip("\n")
         cues.append(Cue(body, stamp.start + days * DAY, stamp.end + days * DAY, stamp.speaker))
     found = _with_opening(plain(text[: stamps[0].first]).strip(), cues)
-    if cues[0].end == OPEN and cues[0].start >= 3600:
-        return shifted(found, cues[0].start, TIME_OF_DAY)
+    if cues[0].end == OPEN and (first := min(cue.start for cue in cues)) >= 3600:
+        return shifted(found, first, TIME_OF_DAY)
     return found
 
 

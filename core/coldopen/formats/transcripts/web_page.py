@@ -2,6 +2,7 @@
 
 import html
 
+from coldopen.formats.lenient_xml import check_nodes
 from coldopen.formats.markup import Lines, visible_text
 
 
@@ -30,4 +31,5 @@ class _TranscriptLines(Lines):
 
 def page_as_text(page: str) -> str:
     """With the markup and the escapes of a subtitle file."""
+    check_nodes(page)
     return visible_text(page, _TranscriptLines())
