@@ -57,13 +57,16 @@ _BARE_UTF_16 = re.compile(rb"\x00?(?:[\t\n\r -~]\x00){8}")
 # Also as pasted from a page.
 _JSON = re.compile(r'\s*+(?:(?:```|//).*\n\s*+)?(\{\s*+["}]|\[\s*+[{\]])')
 _ROOT_TAG = re.compile(r"\s*+(?:<[?!][^<>]*+>\s*+)*+<(?:\w+:)?([A-Za-z][\w.-]*+)[\s/>]")
-_HTML = re.compile(r"<(?:!doctype html|html|body|p|cite|time|div|h[1-6]|table|pre)[\s>]", re.I)
+_HTML = re.compile(
+    r"<(?:!doctype html|html|head|meta|style|body|p|br|cite|time|div|h[1-6]|table|pre)[\s/>]", re.I
+)
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m")  # In output that was saved from a terminal.
 _LONE_START = re.compile(r"^0?0:0\d(?::\d\d)?$", re.MULTILINE)
 _WHISPER_CPP = re.compile(rb'\{\s*+"systeminfo"')
 _INLINE_TAGS = ("b", "c", "font", "i", "span", "u", "v")
 _TIMED_LINE = re.compile(
-    r"\d:\d\d[:.,]\d|\d\.\d+\W{1,4}\d+\.\d|^\W?\d{3,}\W{1,4}\d{3,}\b|^\W?\d+\.\d+\W"
+    r"\d:\d\d(?:[:.,]\d|[\])])|\d\.\d+\W{1,4}\d+\.\d"
+    r"|^\W?(?:\d{3,}\W{1,4}\d{3,}\b|\d+\.\d+\W|(?:\d+m)?\d{1,3}s\b)"
 )
 
 
@@ -105,6 +108,15 @@ def _text(data: bytes) -> str:
     return "\n".join(line.rstrip(" \t") for line in text.split("\n"))
 
 
+def _is_page(text: str) -> bool:
+    """A stray tag does not make one, since a page's line breaks mean nothing."""
+    head = text[:20_000].lstrip()
+    tags = len(_HTML.findall(head))
+    if head.startswith("<"):
+        return tags > 0
+    return tags > head.count("\n") / 2 + 1 and not subtitles.TIMING_LINE.search(head)
+
+
 def _cue_list(text: str) -> CueList:
     if opening := _JSON.match(text):
         return read_json(text[opening.start(1) :].removesuffix("```"))
@@ -113,9 +125,7 @@ def _cue_list(text: str) -> CueList:
     if root == "tt":
         return without_timeline_start(read_ttml(text))
     is_xml = root.lower() == "sami" or (root != "html" and text.lstrip().startswith("<?xml"))
-    is_page = _HTML.search(text, endpos=2000) and (
-        text.lstrip().startswith("<") or not subtitles.TIMING_LINE.search(text)
-    )
+    is_page = _is_page(text)
     if is_xml or (root and not is_page and root not in _INLINE_TAGS and text.endswith(f"{root}>")):
         raise BadInputError(f"This is XML with the root <{root[:40]}>, not TTML or HTML; {ADVICE}")
     if is_page:
@@ -148,7 +158,8 @@ def _words(found: CueList) -> tuple[tuple[Word, ...], Timing]:
         return paced_words(spoken(speakers.without_labels(cues))), "none"
     cues = with_whole_words(cues)
     if found.may_hold_labels:
-        cues = unrolled(spoken(speakers.without_labels(speakers.with_names_from_first_lines(cues))))
+        cues = speakers.with_names_from_brackets(speakers.with_names_from_first_lines(cues))
+        cues = unrolled(spoken(speakers.without_labels(cues)))
     cues = sorted(spoken(cues), key=lambda cue: cue.start)
     if cues and cues[-1].start > MAX_EPISODE_SECONDS:
         raise TooLargeError(

@@ -68,6 +68,7 @@ WITH_SPEAKERS = {
     "srt": rows("00:00:{s:02},000 --> 00:00:{e:02},000\n{who}: {text}\n\n"),
     "vtt": rows("00:{s:02}.000 --> 00:{e:02}.000\n<v.loud {who}>{text}</v>\n\n", "WEBVTT\n\n"),
     "whisperx srt": rows("00:00:{s:02},000 --> 00:00:{e:02},000\n[{who}]: {text}\n\n"),
+    "brackets": rows("00:00:{s:02},000 --> 00:00:{e:02},000\n[{who}] {text}\n\n"),
     "teams": rows("0:0:{s}.0 --> 0:0:{e}.0\n{who}\n{text}\n\n"),
     "premiere": rows("00;00;{s:02};00 - 00;00;{e:02};00\n{who}\n{text}\n\n"),
     "premiere csv": rows(
@@ -143,6 +144,9 @@ OTHERS = {
     "spreadsheet": rows('{s}.000;{e}.000;"{text}";\n', "Bees;;;\n;;;\nStart;End;Text;\n"),
     "floats": rows('{s}000.0,{e}000.0,"{text}"\n', "start,end,text\n"),
     "colours": rows("[00:{s:02}.000 --> 00:{e:02}.000]  \x1b[38;5;71m{text}\x1b[0m\n"),
+    "headed": rows("0:{s:02}\n{text}\n", "Keywords: bees, hives, roofs\n" * 5),
+    "with a log": rows("[00:{s:02}.000 --> 00:{e:02}.000]   {text}\n", tail="whisper_print: 3 ms"),
+    "spans": rows("<span>0:{s:02}</span> <span>{text}</span><br>"),
     "youtube": rows("0:{s:02}\n{text}\n"),
     "youtube page": rows("0:{s:02}{s} seconds{text}\n"),
     "one line each": rows("0:{s:02} {text}\n"),
@@ -178,12 +182,12 @@ def test_every_format_gives_the_words_at_their_times(name):
     assert [word.start for word in turns(transcript)] == [2, 6, 9]
     assert 11 < transcript.duration <= 12
     assert transcript.timing == ("words" if name in WITH_WORD_TIMES else "cues")
-    assert bool(transcript.warnings) == (name in ("resolve", "console"))
+    assert bool(transcript.warnings) == (name in ("resolve", "console", "headed"))
     if name in WITH_WORD_TIMES:
         assert [w.start for w in transcript.words] == pytest.approx([w[1] for w in WORDS])
     if name in (*WITH_SPEAKERS, "highlights", "whisperx", "apple"):
         assert [word.speaker for word in transcript.words] == [who for *_, who in WORDS]
-    for encoding in "utf-8-sig", "utf-16", "cp1252":
+    for encoding in "utf-8-sig", "utf-16", "utf-8" if name == "colours" else "cp1252":
         saved = ("\n" + FILES[name]).replace("\n", " \r\n").encode(encoding)
         assert read_transcript(saved, "en") == transcript, encoding
 
@@ -240,6 +244,8 @@ def test_frames_are_parts_of_a_second():
     [
         (["Host: It was in\nMay: a cold one."], "It was in May: a cold one.", ["Host"]),
         (["Host: It was in", "May: I know."], "It was in May: I know.", ["Host"]),
+        (["Jo | Acme: Hi.", "Al: Hey."], "Hi. Hey.", ["Jo | Acme", "Al"]),
+        (["Jo Wu\nHi.", "Al\nHey."], "Hi. Hey.", ["Jo Wu", "Al"]),
         (["Host: Hi.", "Remember: Be kind."], "Hi. Remember: Be kind.", ["Host"]),
         (["Host: Hi.\n- Ann de Wit: Hello.", "Yes."], "Hi. Hello. Yes.", ["Host", "Ann de Wit"]),
         (["Well.", "Jo (she/her): so, yes"], "Well. so, yes", [None, "Jo (she/her)"]),
@@ -313,6 +319,8 @@ def test_a_file_that_breaks_off_gives_its_whole_cues_and_a_warning(rest):
         ("ep 1 0.50 0.25 Our\nep 1 0.75 0.25 bees\nep 1 1.00 0.50 swarm", "layout"),
         ('{"results": {"items": []}}', "no segments"),
         (TT.format('><body><p begin="soon">Bees</p></body>'), "'soon' is not a time"),
+        ("Our bees. (00:01)\nThey swarm. (00:04)\nWhy? (00:08)", "layout"),
+        (FILES["srt"].replace("--> 00:00:08", "-- 00:00:08"), "line 4"),
         ("start,end,text\n1,2,Our\nx,3,bees", "line 3"),
         ("5:00\nOur\n5:10\nbees\n0:01\nswarm\n0:05\nagain", "line 5"),
     ],

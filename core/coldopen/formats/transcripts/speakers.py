@@ -12,7 +12,7 @@ from coldopen.text.punctuation import ELLIPSIS, STOPS
 LABELLED_SHARE = 0.8  # Of the cues, in a file such as Zoom's that names the speaker in each.
 
 _PART = r"[^\W_][\w.'’@-]{0,30}+"
-NAME = rf"(?!\d){_PART}(?:,? {_PART}){{0,4}}(?: ?\([^()\n\d][^()\n]{{0,40}}\))?"
+NAME = rf"(?!\d){_PART}(?:(?:,| [|&/])? {_PART}){{0,4}}(?: ?\([^()\n\d][^()\n]{{0,40}}\))?"
 _NUMBERED = r"(?i:speaker[ _]?(?:\d{1,3}|[A-Z?])(?!\w))"
 _LABEL = re.compile(
     rf"(?:\[[^\[\]]{{0,40}}\] (?=\w))?[-–> ]{{0,8}}(?:\(?{CLOCK}\)? )?(?:"
@@ -20,6 +20,7 @@ _LABEL = re.compile(
     rf"|(?P<bold>\*\*)?(?P<name>{NAME})\*{{0,2}}"
     rf"(?:(?: {{0,3}}\(?{CLOCK}\)?)? ?(?::\*{{0,2}}(?=\s|$)|：)| {{1,9}}\(?{CLOCK}\)?$))"
 )
+_BRACKETED = re.compile(rf" ?\[({NAME})\] (?=\w)")
 _PARTICLES = {"al", "bin", "da", "de", "del", "den", "der", "di", "du", "la", "le", "van", "von"}
 _HEADING = re.compile(
     r"(?:remember|note|warning|tip|step|rule|number|first|second|third|finally|example|spoiler"
@@ -45,15 +46,27 @@ def with_names_from_first_lines(cues: list[Cue]) -> list[Cue]:
     spoken = {cue.text.strip().rpartition("\n")[2] for cue in cues if "\n" in cue.text.strip()}
     names = Counter({n: count for n, count in names.items() if n not in spoken})
     unknown = [name for name in names if not re.fullmatch(_NUMBERED, name)]
+    few = len(cues) > 1 and len(unknown) <= 3 and all(map(str.istitle, unknown))
     if (
         names.total() < LABELLED_SHARE * len(cues)
-        or len(unknown) > 0.7 * len(cues)
+        or (len(unknown) > 0.7 * len(cues) and not few)
         or all(name.endswith(".") for name in names)
     ):
         return cues
     return [
         replace(cue, text=rest, speaker=first.strip()) if first.strip() in names else cue
         for cue, (first, _, rest) in zip(cues, parts, strict=True)
+    ]
+
+
+def with_names_from_brackets(cues: list[Cue]) -> list[Cue]:
+    """Brackets with no colon are a sound note, unless nearly every cue's words follow some."""
+    found = [_BRACKETED.match(cue.text) for cue in cues]
+    if sum(map(bool, found)) < max(LABELLED_SHARE * len(cues), 2):
+        return cues
+    return [
+        replace(cue, text=cue.text[name.end() :], speaker=name[1]) if name else cue
+        for cue, name in zip(cues, found, strict=True)
     ]
 
 

@@ -16,7 +16,10 @@ _TIME = r"(?:[0-9]{1,3}[:;]){0,3}[0-9]{1,6}(?:[.,][0-9]{1,9})?"
 _ARROW = r"(?:[-–—]{1,3} ?>|→)"  # Word processors change it.
 _TIMING = rf"^[ \t]*+({_TIME})[ \t]*+{_ARROW}[ \t]*+({_TIME})([ \t].*)?$"
 TIMING_LINE = re.compile(rf"^(?=.{{0,99}}(?:[:.,][0-9]|-->)){_TIMING}", re.MULTILINE)
-_BROKEN_TIMING_LINE = re.compile(rf"^(?=.{{0,45}}-->)(?!{_TIMING}).{{0,20}}\d:\d\d", re.MULTILINE)
+_BROKEN_TIMING_LINE = re.compile(
+    rf"^(?=.{{0,45}}-->|[\d:]{{7,9}},\d{{3}}\W{{1,9}}\d+:\d\d)(?!{_TIMING}).{{0,20}}\d:\d\d",
+    re.MULTILINE,
+)
 _UNFINISHED_CUE = re.compile(r"\n\n(?:.+\n)?\d+:[\d:.,]*(?: ?-{1,2}>? ?[\d:.,]*)?\Z")
 _SETTINGS = re.compile(r"[ \t]*+(?:[A-Za-z]+\d?:\S++[ \t]*+)*+")
 _NEXT_CUE_NAME = re.compile(r"\n(?:\n.+\n|[ \t\ufeff]*+\d++\n\n?)\Z")

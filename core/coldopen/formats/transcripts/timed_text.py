@@ -12,6 +12,7 @@ from coldopen.formats.transcripts.speakers import NAME, is_name
 DAY = 86400
 FASTEST_SECONDS_A_WORD = 0.2
 HEADING_WORDS = 12
+HEADING_CHARACTERS = 600  # Otter's has a date, keywords and the speakers.
 OVERLAP_SECONDS = 60  # Apps that record a track for each speaker list some turns out of order.
 TIME_OF_DAY = "The transcript gives times of day, so they were counted from its first line."
 
@@ -31,7 +32,9 @@ _LABEL_BEFORE = re.compile(rf"(?:\[[^\[\]\n]*\]|{NAME})[:*]*")
 _SPOKEN_TIME = re.compile(
     r"^(\d+(?::\d\d){1,2})\n?(?:\d\d? (?:hour|minute|second)s?(?:, )?){1,3}(?! )", re.MULTILINE
 )
-_FOOTER = re.compile(r"\nTranscribed by https://otter\.ai\Z")
+_TOOLS_OWN = re.compile(
+    r"^(?:Transcribed by https://otter\.ai$|(?:whisper|ggml|output)_\w+:.*)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,7 @@ def _stamps(text: str) -> Iterator[_Stamp]:
         if name := found["name"]:
             spaced_off = found["open"] or found["gap"] not in ("", " ")
             any_case = spaced_off and found["alone"] is not None and len(name.split()) < 4
+            any_case = any_case and not name.endswith(".")
             if not (set_off or found["colon"]) or not (is_name(name) or any_case):
                 continue
         start = seconds(found["start"].rstrip("s"), rate)
@@ -75,6 +79,13 @@ def _believable(stamps: list[_Stamp], text: str) -> list[_Stamp]:
     return [stamp for stamp in stamps if stamp not in strays]
 
 
+def _is_laid_out_by(stamps: list[_Stamp], text: str) -> bool:
+    if len(stamps) < 2:
+        return bool(stamps) and stamps[0].end != OPEN
+    longest_heading = max(len(text) / 2, HEADING_CHARACTERS if len(stamps) > 2 else 0)
+    return stamps[0].end != OPEN or stamps[0].first <= longest_heading
+
+
 def _inline_stamps_on_lines(line: re.Match[str]) -> str:
     """Descript also puts a time inside a paragraph, each minute."""
     first, *rest = _INLINE_STAMP.split(line[0])
@@ -87,12 +98,10 @@ def _inline_stamps_on_lines(line: re.Match[str]) -> str:
 
 def read_timed_text(markup: str) -> CueList | None:
     """None if the text is not laid out by times."""
-    text = _SPOKEN_TIME.sub("\\1\n", _FOOTER.sub("", markup))
+    text = _SPOKEN_TIME.sub("\\1\n", _TOOLS_OWN.sub("", markup))
     text = re.sub(r"^.* \[\d.*", _inline_stamps_on_lines, text, flags=re.MULTILINE)
     stamps = _believable(bounded(_stamps(text)), text)
-    if not stamps or (
-        stamps[0].end == OPEN and (len(stamps) < 2 or stamps[0].first > len(text) / 2)
-    ):
+    if not _is_laid_out_by(stamps, text):
         return None
     days, cues = 0, []
     for number, stamp in enumerate(stamps):
