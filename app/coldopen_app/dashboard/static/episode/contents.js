@@ -1,10 +1,11 @@
-// What is in the episode: its transcript, chapters, stories, scenes and ads, a tab each.
+// What is in the episode: its transcript, chapters, ads and stories, a tab each, and its scenes.
 
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { clock, span } from "../lib/format.js";
-import { playButton, tabs } from "../parts/controls.js";
+import { iconButton, playButton, tabs } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { empty, facts } from "../parts/panels.js";
+import { correctAd, correctChapter } from "./corrections.js";
 import { transcript } from "./transcript.js";
 
 const RELATIONS = {
@@ -13,13 +14,20 @@ const RELATIONS = {
   prolepsis: "Flash-forward",
   concurrence: "Meanwhile",
 };
-const OPENING_SENTENCES = 4;
+const OPENING_WORDS = 60;
 
 const KINDS = {
   chapters: {
     label: "Chapters",
     title: ({ title }) => title,
+    correct: correctChapter,
     none: "The episode is too short for chapters, or keeps to one subject.",
+  },
+  ads: {
+    label: "Ads",
+    title: (_, place) => `Ad or plug ${place}`,
+    correct: correctAd,
+    none: "No passage sounds like an advertisement or a plug. Select one in the transcript to mark it.",
   },
   stories: {
     label: "Stories",
@@ -38,72 +46,84 @@ const KINDS = {
     ],
     none: "A scene is a part of a story that keeps one time, one place and the same people.",
   },
-  ads: {
-    label: "Ads",
-    title: (_, place) => `Ad or plug ${place}`,
-    none: "No passage sounds like an advertisement or a plug.",
-  },
 };
+const TABS = ["chapters", "ads", "stories"];
 
-/** `reveal(seconds)` shows that place in the transcript. */
-export function contents(episode) {
-  const { analysis, source, path, audible } = episode;
-  const text = transcript(episode);
+/** The list of one kind of passage. `reveal(range)` shows those words in the transcript. */
+export function passages(episode, kind, reveal) {
+  const { analysis, words, source, path, audible, correctable, events } = episode;
+  const { label, title, about, none, correct } = KINDS[kind];
 
-  function passages(kind) {
-    const { label, title, about, none } = KINDS[kind];
-    function row(found, index, all) {
-      const [name, [first, stop]] = [title(found, index + 1, all), found.sentences];
-      const opening = analysis.sentences
-        .slice(first, Math.min(stop, first + OPENING_SENTENCES))
-        .map((sentence) => sentence.text);
-      const download = {
-        href: `${path}/stories/${index + 1}.mp3`,
-        download: "",
-        "aria-label": `Download ${name}`,
-        title: "Download as MP3",
-      };
-      return h(
-        "li",
-        playButton({ ...source, from: found.start, to: found.end }, name),
-        h(
-          ".row-text",
-          h("button.row-link", { dir: "auto", onclick: () => reveal(found.start, true) }, name),
-          h(
-            "p.facts",
-            facts(clock(found.start), span(found.end - found.start), ...(about?.(found) ?? [])),
-          ),
-          h("p.excerpt.muted", { dir: "auto" }, opening.join(" ")),
-        ),
-        kind === "stories" && audible && h("a.button.quiet.square", download, icon("download")),
-      );
-    }
+  function row(found, index, all) {
+    const [name, [first, stop]] = [
+      title(found, index + 1, all),
+      words.ofSentences(found.sentences),
+    ];
+    const download = {
+      href: `${path}/stories/${index + 1}.mp3`,
+      download: "",
+      "aria-label": `Download ${name}`,
+      title: "Download as MP3",
+    };
+    const onclick = () => reveal([Math.min(first, words.length - 1), first + 1]);
     return h(
-      ".passages",
+      "li",
+      audible && playButton({ ...source, from: found.start, to: found.end }, name),
+      h(
+        ".row-text",
+        h("button.row-link", { dir: "auto", onclick }, name),
+        h(
+          "p.facts",
+          facts(clock(found.start), span(found.end - found.start), ...(about?.(found) ?? [])),
+        ),
+        h(
+          "p.excerpt.muted",
+          { dir: "auto" },
+          words.said([first, Math.min(stop, first + OPENING_WORDS)]),
+        ),
+      ),
+      correct &&
+        correctable &&
+        iconButton("pencil", `Correct ${name}`, () => void correct(episode, found)),
+      kind === "stories" && audible && h("a.button.quiet.square", download, icon("download")),
+    );
+  }
+
+  const element = h(".passages");
+  const draw = () =>
+    fill(
+      element,
       analysis[kind].length
         ? h("ul.rows", analysis[kind].map(row))
         : empty("search", `No ${label.toLowerCase()}`, none),
     );
-  }
+  events.addEventListener("corrected", draw);
+  return draw();
+}
 
+/** `reveal(range, select)` shows those words in the transcript. */
+export function contents(episode) {
+  const { analysis, events } = episode;
+  const text = transcript(episode);
   const panels = { transcript: text };
   const holder = h(".panels", text);
+
   function choose(kind) {
-    panels[kind] ??= holder.appendChild(passages(kind));
+    panels[kind] ??= holder.appendChild(passages(episode, kind, (range) => reveal(range, true)));
     for (const [name, panel] of Object.entries(panels)) panel.hidden = name !== kind;
     text.search.hidden = text.hidden;
   }
 
-  function reveal(seconds, focus) {
+  function reveal(range, select) {
     choices.firstElementChild.click();
-    text.reveal(seconds);
-    if (focus) text.querySelector("[tabindex='0']").focus({ preventScroll: true });
+    text.reveal(range, select);
   }
 
-  const labels = Object.entries(KINDS).map(([kind, { label }]) => [
-    kind,
-    [label, " ", h("small.muted", analysis[kind].length)],
-  ]);
+  const labels = TABS.map((kind) => {
+    const many = h("small.muted", analysis[kind].length);
+    events.addEventListener("corrected", () => fill(many, analysis[kind].length));
+    return [kind, [KINDS[kind].label, " ", many]];
+  });
   const choices = tabs(
     "Contents",
     { transcript: "Transcript", ...Object.fromEntries(labels) },

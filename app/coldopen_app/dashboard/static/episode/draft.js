@@ -1,112 +1,187 @@
-// The sentences that are ticked for the trailer, saved or not.
+// The clips being worked on, saved or not, and the steps that led to them.
 
 import { sum } from "../lib/format.js";
+import { excluding, gathered, including, kept, newClip, pieces } from "./clip.js";
+import { numbers } from "./words.js";
 
-const indices = ([first, stop]) => Array.from({ length: stop - first }, (_, step) => first + step);
-const sentencesOf = (clips) => new Set(clips.flatMap((clip) => indices(clip.sentences)));
+const STORED = "draft/";
+const stored = (prefix) => Object.keys(sessionStorage).filter((key) => key.startsWith(prefix));
+const sound = (clips) => JSON.stringify(clips.flatMap((clip) => pieces(clip)));
 
-/** Fires "change". Unsaved ticks are kept for the tab, so leaving the page loses none. */
+// A draft outlasts a reload and a visit to another page, but not its tab.
+addEventListener("beforeunload", (event) => stored(STORED).length && event.preventDefault());
+
+export const forgetDrafts = (...ids) =>
+  stored(STORED + ids.join("/")).forEach((key) => sessionStorage.removeItem(key));
+
+/** Fires "change". `edit` is the API's latest word, and `base` the version that the draft changes. */
 export class Draft extends EventTarget {
-  #sentences;
+  clips = [];
+  found = {}; // Cuts that the API found, by their names.
+  turnedDown = []; // Ranges that were removed, and that filling should not bring back.
+  saving = false;
+  #words;
   #key;
-  #saved = new Set();
-  #ticked;
+  #saved;
+  #past = [];
+  #future = [];
+  #gesture;
 
-  constructor(id, analysis, edit) {
+  constructor(name, words, edit) {
     super();
-    this.#sentences = analysis.sentences;
-    this.#key = `draft/${id}/${analysis.id}`;
-    this.#ticked = new Set(JSON.parse(sessionStorage.getItem(this.#key)));
-    this.rebase(edit, this.#ticked.size > 0);
+    [this.#words, this.#key] = [words, STORED + name];
+    const earlier = JSON.parse(sessionStorage.getItem(this.#key));
+    this.rebase(edit, false);
+    if (!earlier) return;
+    // Another analysis numbers the words differently, but they are said at the same times.
+    const byTime = ({ own, ...piece }) => ({
+      ...piece,
+      words: [words.at(own.start + 0.05), words.at(own.end - 0.05) + 1],
+    });
+    this.base = earlier.base;
+    this.set(
+      earlier.analysis === edit.analysis
+        ? earlier.clips
+        : gathered(earlier.timed.map(byTime), words),
+    );
   }
 
-  /** Takes the API's latest edit as what is saved. */
-  rebase(edit, keepTicks = this.unsaved) {
+  /** Takes the API's edit as what is saved. Changes that are kept still count from the old one. */
+  rebase(edit, keepChanges = this.unsaved) {
     this.edit = edit;
-    this.#saved = sentencesOf(edit.clips);
-    this.#set(keepTicks ? this.#ticked : this.#saved);
-  }
-
-  discard() {
-    this.#set(this.#saved);
-  }
-
-  /** `remove` and `add` are half-open ranges of sentences. */
-  change({ remove, add }) {
-    this.#set(this.#after(remove, add));
-  }
-
-  has(index) {
-    return this.#ticked.has(index);
+    const before = [...this.clips];
+    this.#saved = gathered(edit.clips, this.#words).map((clip) => {
+      const index = before.findIndex(({ first }) => first === clip.first);
+      const [{ key, pinned }] = index < 0 ? [clip] : before.splice(index, 1);
+      return { ...clip, key, pinned };
+    });
+    this.#show(keepChanges ? this.clips : this.#saved);
   }
 
   get unsaved() {
-    return (
-      this.#ticked.size !== this.#saved.size ||
-      [...this.#ticked].some((index) => !this.#saved.has(index))
-    );
+    return sound(this.clips) !== sound(this.#saved);
   }
 
-  get clips() {
-    return this.unsaved ? this.#runs(this.#ticked).map((run) => this.#clip(run)) : this.edit.clips;
+  get overtaken() {
+    return this.base !== this.edit.version;
   }
 
-  /** What was suggested or saved, and is not wholly ticked. */
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#future.length > 0;
+  }
+
+  get pieces() {
+    return this.clips.flatMap((clip) => pieces(clip, this.found));
+  }
+
+  /** What was suggested or saved, and is not wholly in the draft. */
   get runnersUp() {
-    return [...this.edit.clips, ...this.edit.runners_up].filter(
-      (clip) => !indices(clip.sentences).every((index) => this.has(index)),
+    const offered = [...this.#saved, ...gathered(this.edit.runners_up, this.#words)];
+    return offered.filter((clip) => !kept(clip).every((number) => this.used.has(number)));
+  }
+
+  /** The length as the API reckons it. */
+  seconds(clips = this.clips) {
+    const length = ({ words, joined }) => {
+      const { start, end } = this.#words.times(words);
+      return end - start + (joined ? 0 : this.edit.limits.clip_overhead_seconds);
+    };
+    return sum(clips.flatMap((clip) => pieces(clip)).map(length));
+  }
+
+  /** One step. Several in a row with the same `gesture` are undone together. */
+  set(clips, gesture) {
+    if (!gesture || gesture !== this.#gesture) this.#past.push(this.clips);
+    [this.#future, this.#gesture] = [[], gesture];
+    this.#show(clips.filter(Boolean));
+  }
+
+  /** `how(clip)` gives what takes its place, or null. */
+  change(key, how, gesture) {
+    const changed = (clip) => {
+      const now = how(clip);
+      if (!now) this.turnedDown.push([clip.first, clip.stop]);
+      return now;
+    };
+    this.set(
+      this.clips.map((clip) => (clip.key === key ? changed(clip) : clip)),
+      gesture,
     );
   }
 
-  /** The trailer's length as the API reckons it, now or after a change. */
-  seconds({ remove, add } = {}) {
-    const length = ([first, stop]) => this.#sentences[stop - 1].end - this.#sentences[first].start;
-    return sum(
-      this.#runs(this.#after(remove, add)).map(
-        (run) => length(run) + this.edit.limits.clip_overhead_seconds,
-      ),
+  move(key, place) {
+    const moving = this.clips.find((clip) => clip.key === key);
+    if (place < 0 || place >= this.clips.length || this.clips[place] === moving) return;
+    this.set(this.clips.filter((clip) => clip !== moving).toSpliced(place, 0, moving));
+  }
+
+  /** Words next to a clip lengthen it. Others become the last clip, pinned. Returns its number. */
+  add([first, stop]) {
+    const { start, end } = this.#words;
+    const flows = (at) => start[at] - end[at - 1] <= this.edit.limits.max_pause_seconds;
+    const touches = (clip) =>
+      (first < clip.stop || (first === clip.stop && flows(first))) &&
+      (stop > clip.first || (stop === clip.first && flows(stop)));
+    const index = this.clips.findIndex(touches);
+    if (index < 0) {
+      this.set([...this.clips, newClip([first, stop], { pinned: true })]);
+      return this.clips.length;
+    }
+    // What other clips have of these words would be heard twice.
+    this.set(
+      this.clips.map((clip, at) => (at === index ? including : excluding)(clip, [first, stop])),
     );
+    return index + 1;
   }
 
-  #after(remove = [0, 0], add = [0, 0]) {
-    return new Set([
-      ...[...this.#ticked].filter((index) => index < remove[0] || index >= remove[1]),
-      ...indices(add),
-    ]);
+  remove(range) {
+    this.set(this.clips.map((clip) => excluding(clip, range)));
   }
 
-  #set(ticked) {
-    this.#ticked = ticked;
-    if (this.unsaved) sessionStorage.setItem(this.#key, JSON.stringify([...ticked]));
-    else sessionStorage.removeItem(this.#key);
+  holds = (range) => numbers(range).every((number) => this.used.has(number));
+
+  discard() {
+    this.set(this.#saved);
+  }
+
+  undo() {
+    this.#step(this.#past, this.#future);
+  }
+
+  redo() {
+    this.#step(this.#future, this.#past);
+  }
+
+  announce() {
     this.dispatchEvent(new Event("change"));
   }
 
-  #runs(ticked) {
-    const runs = [];
-    const follows = (index) =>
-      this.#sentences[index].start - this.#sentences[index - 1].end <=
-      this.edit.limits.max_pause_seconds;
-    for (const index of [...ticked].sort((a, b) => a - b)) {
-      if (runs.at(-1)?.[1] === index && follows(index)) runs.at(-1)[1] += 1;
-      else runs.push([index, index + 1]);
-    }
-    return runs;
+  #step(from, to) {
+    if (!from.length) return;
+    to.push(this.clips);
+    this.#gesture = null;
+    this.#show(from.pop());
   }
 
-  #clip(run) {
-    const said = this.#sentences.slice(...run);
-    const known = [...this.edit.clips, ...this.edit.runners_up].find(
-      (clip) => String(clip.sentences) === String(run),
-    );
-    return (
-      known ?? {
-        sentences: run,
-        start: said[0].start,
-        end: said.at(-1).end,
-        text: said.map(({ text }) => text).join(" "),
-        reason: "Your pick.",
-      }
+  #show(clips) {
+    this.clips = clips;
+    this.used = new Set(clips.flatMap(kept));
+    if (!this.unsaved) this.base = this.edit.version;
+    this.#store();
+    this.announce();
+  }
+
+  #store() {
+    if (!this.unsaved) return sessionStorage.removeItem(this.#key);
+    const timed = this.pieces.map((piece) => ({ ...piece, own: this.#words.times(piece.words) }));
+    const { base, clips, edit } = this;
+    sessionStorage.setItem(
+      this.#key,
+      JSON.stringify({ base, clips, timed, analysis: edit.analysis }),
     );
   }
 }

@@ -1,127 +1,115 @@
-// The trailer: its player, its clips, and saving or undoing an edit.
+// The trailer's card: its player, its clips and their history.
 
-import { call, trailerSource } from "../lib/api.js";
+import { trailerSource } from "../lib/api.js";
 import { h, view } from "../lib/dom.js";
 import { clock, percent } from "../lib/format.js";
 import { play, player, positionIn } from "../lib/player.js";
-import { button, playButton } from "../parts/controls.js";
-import { card } from "../parts/panels.js";
+import { button, iconButton, playButton } from "../parts/controls.js";
+import { toast } from "../parts/messages.js";
+import { badge, card } from "../parts/panels.js";
 import { clips } from "./clips.js";
+import { fillTheRest, offerRunnersUp } from "./offers.js";
+import { saveBar } from "./saving.js";
 
-const TOLERANCE = 0.1; // By which a trailer may miss the length that was asked for.
-
-function trailerPlayer({ id, draft, signal }) {
-  const track = () => ({ src: trailerSource(id, draft.edit.trailer) });
-  const start = view("div", (current) => playButton(current, "the trailer", "primary"));
+/** Plays the draft while there is one, and else what is published. */
+function trailerPlayer({ id, which, draft, preview, signal }) {
+  const track = () =>
+    draft.unsaved ? preview.track() : { src: trailerSource(id, draft.edit.trailer, which) };
+  const ready = () => draft.unsaved && preview.ready();
+  const start = playButton(track, "the trailer", "primary", ready);
+  async function oninput() {
+    const seconds = slider.valueAsNumber;
+    await ready();
+    play(track(), seconds);
+  }
   const slider = h("input", {
     type: "range",
     step: 1,
     "aria-label": "Place in the trailer",
-    oninput: () => play(track(), Number(slider.value)),
+    oninput: () => oninput().catch((error) => toast(error.message, "bad")),
   });
   const time = h("time.muted");
 
   function follow() {
-    const [seconds, length] = [
-      positionIn(track().src) ?? 0,
-      Math.round(draft.edit.trailer.duration),
-    ];
-    start.show(track());
+    const seconds = positionIn(track().src) ?? 0;
+    const length = Math.round(draft.unsaved ? preview.duration() : draft.edit.trailer.duration);
+    start.ariaLabel = draft.unsaved ? "Play the draft" : "Play the trailer";
+    start.disabled = !draft.clips.length;
     Object.assign(slider, { max: length, value: seconds, ariaValueText: clock(seconds) });
-    slider.style.setProperty("--played", percent(slider.value / length));
+    slider.style.setProperty("--played", percent(slider.value / (length || 1)));
     time.textContent = `${clock(seconds)} / ${clock(length)}`;
   }
 
   for (const changing of [player, draft]) changing.addEventListener("change", follow, { signal });
   follow();
   return Object.assign(h(".trailer-player", start, slider, time), {
-    track,
-    focus: () => start.firstElementChild.focus({ preventScroll: true }),
+    focus: () => start.focus({ preventScroll: true }),
   });
 }
 
-function verdict(seconds, wanted, most) {
-  if (!seconds) return ["bad", "Tick at least one sentence."];
-  if (seconds > most) return ["bad", `Too long: an edit may last ${most} s.`];
-  const off = Math.round(seconds - wanted);
-  return Math.abs(off) > TOLERANCE * wanted
-    ? ["warn", `${Math.abs(off)} s ${off > 0 ? "over" : "under"} the ${wanted} s asked for`]
-    : ["good", `Near the ${wanted} s asked for`];
-}
-
-/** Shown while there are unsaved ticks. */
-function saveBar({ draft, wanted }, save, discard) {
-  const length = view(".length", ({ seconds, tone, text }) => [
-    h("strong", `${seconds} s`),
-    h(`span.${tone}`, text),
-  ]);
-  const saving = button("Save and play", save, { kind: "primary", symbol: "play" });
-  const bar = h(
-    ".save-bar",
-    { role: "region", "aria-label": "Unsaved edit" },
-    length,
-    h(".actions", button("Discard", discard), saving),
-  );
-  length.role = "status";
-
+function history({ draft, signal }) {
+  const step = (name, label) => iconButton(name, label, () => draft[name]());
+  const [undo, redo] = [step("undo", "Undo"), step("redo", "Redo")];
   function draw() {
-    const seconds = draft.seconds();
-    const [tone, text] = verdict(seconds, wanted, draft.edit.limits.max_seconds);
-    bar.hidden = !draft.unsaved;
-    saving.disabled = tone === "bad";
-    length.show({ seconds: Math.round(seconds), tone, text });
+    // Disabling would drop the focus at the last step.
+    [undo.ariaDisabled, redo.ariaDisabled] = [!draft.canUndo, !draft.canRedo].map(String);
   }
-
+  function onkeydown(event) {
+    const name = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+    const typing = event.target.closest("input[type=search], textarea, dialog");
+    if (!name || typing || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    draft[name]();
+  }
+  addEventListener("keydown", onkeydown, { signal });
   draft.addEventListener("change", draw);
   draw();
-  return bar;
+  return [undo, redo];
 }
 
 /** Returns the trailer's card, and the bar that goes at the foot of the page. */
 export function editor(episode, reveal) {
-  const { analysis, draft, editable, path, signal, refresh } = episode;
+  const { draft, editable, preview, publishing, remake } = episode;
   const playing = trailerPlayer(episode);
+  const state = view("span", (unsaved) => unsaved && badge("warn", "Draft"));
+  const adding = view(".actions", ({ offers }) => [
+    button("Fill around the pins", () => fillTheRest(episode), {
+      symbol: "wand",
+      title: "Keeps the pinned clips, and has Coldopen choose the rest",
+    }),
+    offers > 0 &&
+      button(["Add a runner-up", h("small.muted", offers)], () => void offerRunnersUp(episode), {
+        symbol: "plus",
+      }),
+  ]);
+  const quiet = (label, action, title) => button(label, action, { kind: "quiet", title });
+  const versions = view(".actions.versions", ({ unsaved, edited, can_undo }) => [
+    !unsaved && can_undo && quiet("Undo the last save", publishing.undo),
+    !unsaved && edited && quiet("Back to automatic", publishing.reset),
+    remake && quiet("Choose the clips afresh", remake, "With today’s models and settings"),
+  ]);
 
-  async function send(method, suffix, json) {
-    const asked = JSON.stringify(draft.clips);
-    try {
-      const edit = await call(method, `${path}/edit${suffix}`, { json });
-      if (edit.analysis !== analysis.id) return;
-      // What was ticked while the trailer rendered is the start of the next edit.
-      draft.rebase(edit, asked !== JSON.stringify(draft.clips));
-      if (signal.aborted) return;
-      play(playing.track());
-      if (!draft.unsaved) playing.focus();
-    } finally {
-      refresh();
-    }
+  function draw() {
+    const { unsaved, edit } = draft;
+    state.show(unsaved);
+    adding.show({ offers: draft.runnersUp.length });
+    versions.show({ unsaved, edited: edit.edited, can_undo: edit.can_undo });
   }
-
-  const save = () =>
-    send("PUT", "", { analysis: analysis.id, clips: draft.clips.map((clip) => clip.sentences) });
-  function discard() {
-    draft.discard();
-    playing.focus();
-  }
-
-  const history = view(".actions", ({ unsaved, edited, can_undo }) =>
-    unsaved
-      ? h("small.muted", "Save to hear your changes")
-      : editable && [
-          can_undo &&
-            button("Undo", () => send("POST", "/undo"), { kind: "quiet", symbol: "undo" }),
-          edited && button("Back to automatic", () => send("DELETE", ""), { kind: "quiet" }),
-        ],
-  );
-  const draw = () =>
-    history.show({
-      unsaved: draft.unsaved,
-      edited: draft.edit.edited,
-      can_undo: draft.edit.can_undo,
-    });
   draft.addEventListener("change", draw);
+  draw();
 
-  const element = card("Trailer", draw(), playing, clips(episode, reveal));
+  const element = card(
+    "Trailer",
+    h(".actions", state, editable && history(episode)),
+    playing,
+    clips(episode, reveal),
+    editable && [
+      h("small.muted", "Select a clip’s words to trim or strike them."),
+      adding,
+      versions,
+    ],
+  );
   element.classList.add("trailer");
-  return [element, editable && saveBar(episode, save, discard)];
+  const playDraft = () => playButton(preview.track, "the unsaved edit", "plain", preview.ready);
+  return [element, editable && saveBar(episode, playDraft(), playing.focus)];
 }

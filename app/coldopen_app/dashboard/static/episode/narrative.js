@@ -2,7 +2,7 @@
 
 import { h, svg } from "../lib/dom.js";
 import { percent, sum } from "../lib/format.js";
-import { card, figure } from "../parts/panels.js";
+import { figure } from "../parts/panels.js";
 
 const PARTS = {
   staging: "Staging",
@@ -46,9 +46,9 @@ function curve(name, { score, rates, reference }) {
 }
 
 export const narrative = ({ narrativity, arc }) =>
-  card(
-    "Narrative",
-    null,
+  h(
+    "section",
+    { "aria-label": "Narrative" },
     h(
       ".narrative",
       h(

@@ -1,6 +1,6 @@
 // An episode's public addresses, and everything that can be downloaded from it.
 
-import { get, local, trailerSource } from "../lib/api.js";
+import { get, local, trailerSource, withQuery } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { titleOf } from "../lib/format.js";
 import { copyField, downloadLink } from "../parts/controls.js";
@@ -8,8 +8,9 @@ import { modal } from "../parts/messages.js";
 
 const EMBED_HEIGHT = 152;
 
-export async function share({ id, trailer }) {
-  const { soundbites } = await get(`v1/episodes/${id}/soundbites`);
+export async function share({ id }, { draft, which }) {
+  const { trailer } = draft.edit;
+  const { soundbites } = await get(`v1/episodes/${id}/soundbites`, which);
   const embed = `<iframe src="${encodeURI(trailer.embed_url)}" title="Trailer" width="100%" height="${EMBED_HEIGHT}" style="border:0" loading="lazy"></iframe>`;
   modal("Share the trailer", () => [
     copyField("Address of the MP3", trailer.url, "It needs no key. Every edit has a new address."),
@@ -23,25 +24,33 @@ export async function share({ id, trailer }) {
   ]);
 }
 
-export function download(episode, { complete, chapters, arc }) {
-  const { id, trailer, source_kept } = episode;
-  const name = titleOf(episode)
-    .replace(/\.\w{2,4}$/, "")
-    .slice(0, 120);
+export function download(episode, { analysis, draft, which, kind }) {
+  const [{ id, source_kept }, { complete, chapters, arc }, { trailer }] = [
+    episode,
+    analysis,
+    draft.edit,
+  ];
+  const name = [...(episode.title ?? titleOf(episode).replace(/\.\w{2,4}$/, ""))]
+    .slice(0, 70)
+    .join("");
   const file = (label, href, ending) => downloadLink(label, href, `${name} - ${ending}`);
-  const own = (label, resource, query = "") =>
-    file(label, `v1/episodes/${id}/${resource}${query}`, resource);
-  const transcripts = (query) =>
+  const own = (label, resource, query = "", ending = resource) =>
+    file(label, `v1/episodes/${id}/${resource}${query}`, ending);
+  const transcripts = (query, ending = "transcript") =>
     ["txt", "vtt", "srt", "json"].map((format) =>
-      own(format.toUpperCase(), `transcript.${format}`, query),
+      own(format.toUpperCase(), `transcript.${format}`, query, `${ending}.${format}`),
     );
   const groups = {
-    Trailer: file("MP3", trailerSource(id, trailer), "trailer.mp3"),
+    Trailer: file("MP3", trailerSource(id, trailer, which), `${kind}.mp3`),
     "Trailer’s captions": Object.entries(trailer.captions).map(([format, address]) =>
-      file(format.toUpperCase(), local(address), `trailer.${format}`),
+      file(
+        format.toUpperCase(),
+        withQuery(local(address), { revision: trailer.revision }),
+        `${kind}.${format}`,
+      ),
     ),
     Transcript: transcripts(),
-    "Transcript without ads": transcripts("?promos=false"),
+    "Transcript without ads": transcripts("?promos=false", "transcript without ads"),
     Chapters: complete &&
       chapters.length > 0 && [
         own("JSON", "chapters.json"),

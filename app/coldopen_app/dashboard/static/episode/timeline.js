@@ -26,14 +26,17 @@ const TICK_PIXELS = 76;
 const MAX_ZOOM = 16;
 
 /** `seek(seconds)` is called when a place is chosen. `showLevels(levels)` draws the waveform. */
-export function timeline({ analysis, draft, source, signal }, seek) {
+export function timeline({ analysis, draft, words, source, events, signal }, seek) {
   const { duration, sentences } = analysis;
   const share = (seconds) => `${(100 * seconds) / duration}%`;
   const over = (selector, { start, end }, ...children) =>
     h(selector, { style: { left: share(start), width: share(end - start) } }, children);
+  const placed = (clips) => clips.map(({ first, stop }) => words.times([first, stop]));
   let [levels, zoom, score, width] = [[], 1, "hook", 0];
 
-  const [wave, marks, scores, ruler, head] = [
+  const [chapters, stories, wave, marks, scores, ruler, head] = [
+    h(".chapter-lane"),
+    h(".story-lane"),
     h(".wave"),
     h(".marks"),
     h(".scores"),
@@ -52,17 +55,9 @@ export function timeline({ analysis, draft, source, signal }, seek) {
       onclick,
       onkeydown,
     },
-    h(
-      ".chapter-lane",
-      analysis.chapters.map((chapter) =>
-        Object.assign(over("div", chapter, h("span", chapter.title)), { title: chapter.title }),
-      ),
-    ),
+    chapters,
     h(".wave-lane", marks, wave),
-    h(
-      ".story-lane",
-      analysis.stories.map((story) => over("i", story)),
-    ),
+    stories,
     scores,
     ruler,
     head,
@@ -71,7 +66,7 @@ export function timeline({ analysis, draft, source, signal }, seek) {
 
   function onclick(event) {
     const { left, width } = lanes.getBoundingClientRect();
-    const clip = draft.clips[event.target.dataset.clip];
+    const clip = placed(draft.clips)[event.target.dataset.clip];
     go(clip?.start ?? ((event.clientX - left) / width) * duration);
   }
 
@@ -91,7 +86,17 @@ export function timeline({ analysis, draft, source, signal }, seek) {
   function draw() {
     const count = Math.floor((width * zoom) / BAR_PIXELS);
     if (!count) return;
-    const [chosen, ads] = [draft.clips, analysis.ads].map((spans) =>
+    fill(
+      chapters,
+      analysis.chapters.map((chapter) =>
+        Object.assign(over("div", chapter, h("span", chapter.title)), { title: chapter.title }),
+      ),
+    );
+    fill(
+      stories,
+      analysis.stories.map((story) => over("i", story)),
+    );
+    const [chosen, ads] = [placed(draft.clips), analysis.ads].map((spans) =>
       highest(spans, () => 1, duration, count),
     );
     fill(
@@ -113,8 +118,8 @@ export function timeline({ analysis, draft, source, signal }, seek) {
     fill(
       marks,
       analysis.ads.map((ad) => over("i.tone-3", ad)),
-      draft.runnersUp.map((clip) => over("i.runner-up", clip)),
-      draft.clips.map((clip, index) =>
+      placed(draft.runnersUp).map((clip) => over("i.runner-up", clip)),
+      placed(draft.clips).map((clip, index) =>
         over("i.accent", clip, h("b.number", { "data-clip": index }, index + 1)),
       ),
     );
@@ -168,6 +173,7 @@ export function timeline({ analysis, draft, source, signal }, seek) {
   resized.observe(frame);
   signal.addEventListener("abort", () => resized.disconnect());
   draft.addEventListener("change", draw);
+  events.addEventListener("corrected", draw);
   player.addEventListener("change", follow, { signal });
   follow();
 

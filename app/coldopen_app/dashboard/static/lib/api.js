@@ -64,6 +64,20 @@ export async function call(method, path, { query, json, signal, headers } = {}) 
 export const get = (path, query, signal) => call("GET", path, { query, signal });
 export const post = (path, json) => call("POST", path, { json });
 
+/** A file's bytes up to `stop`. They skip the browser's cache, where ranges wait for each other. */
+export async function bytes(path, first, stop, signal) {
+  const headers = { ...MARK, Range: `bytes=${first}-${stop - 1}` };
+  let response;
+  try {
+    response = await fetch(path, { headers, signal, cache: "no-store" });
+    if (response.ok) return await response.arrayBuffer();
+  } catch {
+    signal.throwIfAborted();
+    throw new ApiError(0);
+  }
+  return outcome(path, response.status, await response.text());
+}
+
 /** Through XMLHttpRequest, as `fetch` does not report how much has been sent. */
 export async function upload(path, form, onProgress, signal) {
   const request = new XMLHttpRequest();
@@ -80,8 +94,8 @@ export async function upload(path, form, onProgress, signal) {
 }
 
 /** This plays even when the show has opted out. The query tells one edit from the next. */
-export const trailerSource = (id, { url }) =>
-  withQuery(`v1/episodes/${id}/trailer.mp3`, { edit: url.slice(-12, -4) });
+export const trailerSource = (id, { url, revision }, which) =>
+  withQuery(`v1/episodes/${id}/trailer.mp3`, { ...which, edit: url.slice(-12, -4), revision });
 
 /** A public address may be a CDN's. The page takes the same file from this server. */
 export const local = (address) => address.slice(address.lastIndexOf("/t/") + 1);

@@ -7,7 +7,8 @@ const relative = new Intl.RelativeTimeFormat("en");
 const two = (value) => String(value).padStart(2, "0");
 
 export const number = (value) => (Math.abs(value) < 100 ? fine : whole).format(value);
-export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const count = (value, one, many = `${one}s`) =>
+  `${number(value)} ${value === 1 ? one : many}`;
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const date = (moment) => dates.format(new Date(moment));
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -18,6 +19,19 @@ export function clock(seconds) {
   const total = Math.floor(seconds);
   const [hours, minutes] = [Math.floor(total / 3600), Math.floor(total / 60) % 60];
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(total % 60)}`;
+}
+
+/** 4:05.27. */
+export function exactClock(seconds) {
+  const hundredths = Math.round(seconds * 100);
+  return `${clock(hundredths / 100)}.${two(hundredths % 100)}`;
+}
+
+export function parseClock(text) {
+  const parts = text.trim().replace(",", ".");
+  if (!/^(\d+:){0,2}\d+(\.\d*)?$/.test(parts))
+    throw new Error("Give a time such as 12:05 or 1:02:30.");
+  return parts.split(":").reduce((seconds, part) => 60 * seconds + Number(part), 0);
 }
 
 /** 42 s, 18 min, 3.5 h or 12 days. */
@@ -42,6 +56,12 @@ export function language(code) {
   }
 }
 
+// Whisper's languages, as it spells them.
+export const LANGUAGES = `af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo
+  fr gl gu ha haw he hi hr ht hu hy id is it ja jw ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn mr
+  ms mt my ne nl nn no oc pa pl ps pt ro ru sa sd si sk sl sn so sq sr su sv sw ta te tg th tk tl tr
+  tt uk ur uz vi yi yo yue zh`.split(/\s+/);
+
 export const titleOf = (episode) =>
   episode.title || episode.filename || episode.external_id || "Untitled episode";
 
@@ -62,6 +82,8 @@ export const STYLES = {
 
 const CAUSES = {
   bad_input: "Unreadable file",
+  wrong_transcript: "Transcript does not fit",
+  wrong_language: "Language not available",
   no_speech: "No speech",
   too_large: "Too large",
   download_refused: "Download refused",

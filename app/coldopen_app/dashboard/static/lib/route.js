@@ -14,4 +14,7 @@ export function go(path) {
 }
 
 /** Changes the address without drawing the page again. */
-export const note = (path, query) => history.replaceState(null, "", link(path, query));
+export function note(path, query) {
+  history.replaceState(null, "", link(path, query));
+  dispatchEvent(new Event("noted"));
+}

@@ -1,72 +1,45 @@
 // Adding episodes: files, an episode's address, or a show's feed.
 
-import { post, upload, whileSignedIn } from "../lib/api.js";
+import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { dropped, paired } from "../lib/files.js";
 import { count, number, span } from "../lib/format.js";
 import { go, link, note } from "../lib/route.js";
 import { button, field, form, tabs, trailerFields, trailerOptions } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/messages.js";
-import { figure, meter, notice, pageHead } from "../parts/panels.js";
+import { figure, notice, pageHead } from "../parts/panels.js";
 import { sampleButton } from "../parts/sample.js";
+import { forget, start, uploading } from "../parts/uploads.js";
 
 const SOURCES = { file: "Upload files", url: "Episode address", feed: "RSS feed" };
-const TRANSCRIPT = /\.(json|vtt|srt)$/i;
 const TASTE = 5; // Episodes enough to judge a show's trailers by.
-
-let uploading = 0;
-addEventListener("beforeunload", (event) => uploading && event.preventDefault());
 
 const addressInput = (name, placeholder) =>
   h("input", { name, type: "url", required: true, placeholder });
 
-async function send(file, transcript, options, line, signal) {
-  const bar = meter(0, `Uploading ${file.name}`);
-  const body = new FormData();
-  for (const [name, value] of Object.entries({ ...options, transcript, file }))
-    if (value) body.append(name, value);
-  fill(line, h("span", file.name), bar);
-  uploading += 1;
-  try {
-    signal.throwIfAborted();
-    const { id } = await upload("v1/episodes", body, (share) => (bar.value = share), signal);
-    fill(line, h("a", { href: link(`episodes/${id}`) }, file.name), h("span.muted", "Added"));
-    return id;
-  } catch (error) {
-    const why = signal.aborted ? "Not added, because you were signed out." : error.message;
-    fill(line, h("span", file.name), h("span.problem", { role: "alert" }, why));
-    if (!line.isConnected) toast(`${file.name}: ${why}`, "bad");
-    return null;
-  } finally {
-    uploading -= 1;
-  }
-}
+// The tabs share one set of options, which moves to the slot of the form that is shown.
+const optionsSlot = () => h(".options");
 
 function fileForm() {
-  const lines = h("ul.uploads");
-
   async function take(files) {
-    if (!files.length || !element.reportValidity()) return;
-    const transcripts = files.filter((file) => TRANSCRIPT.test(file.name));
-    const episodes = files.filter((file) => !transcripts.includes(file));
-    if (transcripts.length && (transcripts.length > 1 || episodes.length !== 1)) {
-      return toast("Choose a transcript together with its one episode.", "bad");
+    if (!element.reportValidity()) return;
+    const { episodes, strays } = paired(files);
+    if (!files.length) return toast("There is no audio or video in that.", "bad");
+    if (!episodes.length) return toast("Choose a transcript together with its episode.", "bad");
+    if (strays.length) {
+      const names = strays.slice(0, 3).map(({ name }) => name);
+      toast(`Left out, as no episode has such a name: ${names.join(", ")}.`, "warn");
     }
     const options = trailerOptions(Object.fromEntries(new FormData(element)));
-    const waiting = episodes.map((file) => [
-      file,
-      lines.appendChild(h("li", h("span", file.name), h("span.muted", "Waiting"))),
-    ]);
-    const ids = [];
-    const signal = whileSignedIn();
-    for (const [file, line] of waiting)
-      ids.push(await send(file, transcripts[0], options, line, signal));
-    if (ids.every(Boolean) && element.isConnected && !uploading)
-      go(ids.length > 1 ? "episodes" : `episodes/${ids[0]}`);
+    const ended = await Promise.all(episodes.map((episode) => start({ ...episode, options })));
+    if (!ended.every(({ episode }) => episode) || !element.isConnected || uploading()) return;
+    forget(ended.map(({ id }) => id));
+    go(ended.length > 1 ? "episodes" : `episodes/${ended[0].episode}`);
   }
 
   function onchange() {
-    take([...input.files]);
+    if (input.files.length) take([...input.files]);
     input.value = ""; // So that the same file can be chosen again.
   }
 
@@ -80,11 +53,13 @@ function fileForm() {
     h("strong", "Drop episodes here, or choose files"),
     h(
       "span.muted",
-      "Audio or video, up to 4 GB each. Add an episode’s JSON, VTT or SRT transcript to skip transcribing.",
+      "Audio or video, up to 4 GB each, or a folder of them. A transcript with its episode’s name skips transcribing.",
     ),
   );
-  zone.addEventListener("drop", (event) => take([...event.dataTransfer.files]));
-  const element = form(() => input.click(), trailerFields(), zone, lines);
+  zone.addEventListener("drop", ({ dataTransfer }) =>
+    dropped(dataTransfer).then(take, () => toast("That folder cannot be read.", "bad")),
+  );
+  const element = form(() => input.click(), optionsSlot(), zone);
   return element;
 }
 
@@ -97,7 +72,7 @@ function urlForm() {
   return form(
     submit,
     field("The audio’s address", addressInput("url", "https://example.com/episodes/142.mp3")),
-    trailerFields(),
+    optionsSlot(),
     h(".actions", h("button.button.primary", "Make the trailer")),
   );
 }
@@ -166,7 +141,7 @@ function feedForm() {
       address,
       "You will see its size before anything is queued. New episodes are picked up from then on.",
     ),
-    trailerFields(),
+    optionsSlot(),
     h(".actions", h("button.button.primary", "Check the feed")),
     result,
   );
@@ -176,16 +151,21 @@ function feedForm() {
 export function addPage({ query }) {
   const forms = { file: fileForm(), url: urlForm(), feed: feedForm() };
   const chosen = Object.hasOwn(forms, query.from) ? query.from : "file";
-  const holder = h("div", forms[chosen]);
+  const [holder, options] = [h("div"), trailerFields()];
+
+  function show(from) {
+    forms[from].querySelector(".options").append(options);
+    return fill(holder, forms[from]);
+  }
 
   function choose(from) {
     note("add", { from });
-    fill(holder, forms[from]);
+    show(from);
   }
 
   return h(
     ".narrow.stack",
     pageHead("Add episodes", { actions: sampleButton("quiet") }),
-    h(".card.stack", tabs("Source", SOURCES, chosen, choose), holder),
+    h(".card.stack", tabs("Source", SOURCES, chosen, choose), show(chosen)),
   );
 }

@@ -1,13 +1,18 @@
-// One episode, from the queue to its trailer.
+// One episode, from the queue to its trailers.
 
+import { correctTitle } from "../episode/corrections.js";
+import { forgetDrafts } from "../episode/draft.js";
 import { progress } from "../episode/progress.js";
 import { download, share } from "../episode/sharing.js";
+import { remakeReport, trailerTabs } from "../episode/trailers.js";
 import { workbench } from "../episode/workbench.js";
 import { call, get, post } from "../lib/api.js";
 import { fill, h, view } from "../lib/dom.js";
-import { capital, language, titleOf } from "../lib/format.js";
+import { language, titleOf } from "../lib/format.js";
+import { wayBack } from "../lib/places.js";
+import { stop } from "../lib/player.js";
 import { poll } from "../lib/poll.js";
-import { go, link } from "../lib/route.js";
+import { note } from "../lib/route.js";
 import { mayWrite } from "../lib/session.js";
 import { button, iconButton } from "../parts/controls.js";
 import { episodeFacts } from "../parts/episode-list.js";
@@ -15,134 +20,150 @@ import { confirmed } from "../parts/messages.js";
 import { facts, notice, pageHead } from "../parts/panels.js";
 import { episodeStatus, isActive } from "../parts/status.js";
 
-export async function episodePage({ id, signal }) {
+const NOTES = {
+  remaking:
+    "The clips are being chosen afresh, with today’s models and settings. An edit stays as it is.",
+  gone: "The episode’s audio is no longer kept, so it cannot be played or edited. The trailer still plays.",
+  partial: "Only the opening was transcribed, as the intro style needs no more.",
+};
+
+export async function episodePage({ id, query, signal }) {
   const path = `v1/episodes/${id}`;
-  const step = (name) => () => post(`${path}/${name}`).then(refresh);
+  const step = (name) => (json) => post(`${path}/${name}`, json).then(refresh);
   const approve = () => call("PATCH", path, { json: { needs_review: false } }).then(refresh);
-  let episode;
-  let bench = null;
-  let benchLife = new AbortController();
+  let [episode, jobs, chosen] = [null, [], query.trailer];
+  let [bench, benchLife, seen] = [null, new AbortController(), null];
+  let [beforeRemake, report] = [null, null];
 
   async function remove() {
-    if (
-      !(await confirmed(
-        "Delete this episode?",
-        `“${titleOf(episode)}” is removed with its audio, transcript and trailers.`,
-        "Delete the episode",
-      ))
-    )
-      return;
+    const consequence = `“${titleOf(episode)}” is removed with its audio, transcript and trailers.`;
+    if (!(await confirmed("Delete this episode?", consequence, "Delete the episode"))) return;
     await call("DELETE", path);
-    go(episode.show_id ? `shows/${episode.show_id}` : "episodes");
+    forgetDrafts(id);
+    location.replace(wayBack(episode).href);
   }
 
-  const head = view("div", ({ title, show_id, show_title, about, state, active }) =>
+  async function remake() {
+    const before = jobs[0];
+    await post(`${path}/remake`);
+    [beforeRemake, report] = [before, null];
+    await refresh();
+  }
+
+  function open(trailer) {
+    note(`episodes/${id}`, { trailer: (chosen = trailer) });
+    return refresh();
+  }
+
+  const published = (action) => () => bench.publishing.whenPublished(() => action(episode, bench));
+  const head = view("div", ({ title, back, about, state, ready, active }) =>
     pageHead(title, {
-      back: show_id
-        ? { href: link(`shows/${show_id}`), label: show_title }
-        : { href: link("episodes"), label: "Episodes" },
+      back,
+      beside:
+        mayWrite() &&
+        iconButton("pencil", "Correct the title", () => void correctTitle(path, title, refresh)),
       about: [state && episodeStatus(state), facts(...about)],
       actions: [
-        state && [
-          button("Share", () => share(episode), { symbol: "share" }),
-          button("Download", () => download(episode, bench.analysis), { symbol: "download" }),
+        ready && [
+          button("Share", published(share), { symbol: "share" }),
+          button("Download", published(download), { symbol: "download" }),
         ],
         mayWrite() && [
           active && button("Cancel", step("cancel")),
-          state && iconButton("retry", "Choose the clips afresh", step("remake")),
           iconButton("trash", "Delete", remove),
         ],
       ],
     }),
   );
-  const notices = view(".stack.tight", ({ doubts, warnings, remaking, gone, partial }) => [
+  const notices = view(".stack.tight", ({ doubts, warnings, report, ...flags }) => [
     doubts &&
       notice(
         "warn",
         [h("strong", "Listen before publishing. "), doubts.join(" ")],
         mayWrite() && button("It’s fine", approve, { symbol: "check" }),
       ),
-    remaking &&
-      notice(
-        "accent",
-        "The clips are being chosen afresh, with today’s models and settings. An edit stays as it is.",
-      ),
-    gone &&
-      notice(
-        "plain",
-        "The episode’s audio is no longer kept, so it cannot be played or edited. The trailer still plays.",
-      ),
-    partial &&
-      notice("plain", "Only the opening was transcribed, as the intro style needs no more."),
+    report && notice("good", report),
+    Object.entries(NOTES).map(
+      ([name, text]) => flags[name] && notice(name === "remaking" ? "accent" : "plain", text),
+    ),
     warnings?.map((warning) => notice("plain", warning)),
   ]);
-  const waiting = view(".card", (job) =>
-    progress(
-      job,
-      mayWrite() && button("Retry", step("retry"), { kind: "primary", symbol: "retry" }),
-    ),
-  );
-  const body = h("div");
+  notices.ariaLive = "polite";
+  const waiting = view(".card", (job) => progress(job, mayWrite() && step("retry")));
+  const [trailers, body] = [trailerTabs(id, open), h("div")];
 
-  /** Takes in an edit from elsewhere, and starts over when there is a new analysis. */
-  async function updateBench(wasRemaking) {
-    if (bench && (wasRemaking || bench.draft.edit.trailer.url !== episode.trailer.url)) {
-      const edit = await get(`${path}/edit`, {}, signal);
-      if (edit.analysis === bench.analysis.id) bench.draft.rebase(edit);
-      else bench = null;
-    }
-    if (bench) return;
+  function closeBench() {
+    if (bench) stop();
     benchLife.abort();
-    benchLife = new AbortController();
-    bench = await workbench(episode, AbortSignal.any([signal, benchLife.signal]), () => refresh());
+    [bench, benchLife] = [null, new AbortController()];
+  }
+
+  /** Takes in an edit from elsewhere, and starts over for another trailer or a new analysis. */
+  async function updateBench(job) {
+    const now = JSON.stringify([episode.trailer, jobs.map(({ trailer }) => trailer?.url)]);
+    if (bench && bench.which.trailer !== (job.role === "added" && job.id)) closeBench();
+    if (bench?.draft.saving) return;
+    if (bench && now !== seen) {
+      const { version } = bench.draft.edit;
+      const edit = await get(`${path}/edit`, bench.which, signal);
+      if (edit.analysis !== bench.analysis.id) closeBench();
+      // A save from this page may have overtaken the answer.
+      else if (bench.draft.saving || bench.draft.edit.version !== version) return;
+      else bench.draft.rebase(edit);
+    }
+    bench ??= await workbench(episode, job, {
+      signal: AbortSignal.any([signal, benchLife.signal]),
+      refresh: () => refresh(),
+      remake: job.role === "main" && remake,
+    });
+    seen = now;
   }
 
   const refresh = await poll(signal, async () => {
-    const wasRemaking = episode?.remaking;
+    const asked = chosen;
     episode = await get(path, {}, signal);
-    const {
-      status,
-      stage,
-      error,
-      delay,
-      options,
-      trailer,
-      needs_review,
-      edited,
-      remaking,
-      show_id,
-      show_title,
-    } = episode;
+    const { status, needs_review, remaking, url, show_id } = episode;
     const done = status === "done";
-    if (done) await updateBench(wasRemaking);
-    const shown = done
+    const listed = done ? (await get(`${path}/trailers`, {}, signal)).trailers : [episode];
+    jobs = listed.filter(({ role }) => role !== "other");
+    const job = jobs.find((each) => each.id === asked && each.role === "added") ?? jobs[0];
+    const [main, ready] = [job.role === "main", job.status === "done"];
+    if (ready) await updateBench(job);
+    else closeBench();
+    if (beforeRemake && beforeRemake.id !== jobs[0].id) {
+      report = remakeReport(beforeRemake.trailer, jobs[0].trailer, episode.edited);
+      beforeRemake = null;
+    }
+
+    const { stage, error, delay, options } = job;
+    const shown = ready
       ? bench.element
-      : waiting.show({ status, stage, progress: episode.progress, error, delay });
+      : waiting.show({
+          ...{ status: job.status, stage, progress: job.progress, error, delay },
+          ...{ main, url, show_id, language: options.language },
+        });
     if (shown.parentNode !== body) fill(body, shown);
+    trailers.show(jobs, main ? null : job.id, episode).hidden = !done;
+    const { trailer, edited } = main ? episode : job;
     head.show({
       title: titleOf(episode),
-      show_id,
-      show_title,
-      about: [
-        ...episodeFacts(episode),
-        trailer && language(trailer.language),
-        `${capital(options.style)} style`,
-      ],
-      state: done && { status, needs_review, edited },
-      active: isActive(episode),
+      back: wayBack(episode),
+      about: [...episodeFacts(episode), episode.trailer && language(episode.trailer.language)],
+      state: ready && { status, needs_review: main && needs_review, edited },
+      ready,
+      active: isActive(job),
     });
     notices.show(
-      done
-        ? {
-            doubts: needs_review && trailer.review,
-            warnings: trailer.warnings,
-            remaking,
-            gone: !episode.source_kept,
-            partial: !bench.analysis.complete,
-          }
-        : {},
+      ready && {
+        doubts: main && needs_review && trailer.review,
+        warnings: trailer.warnings,
+        report: main && report,
+        remaking: main && remaking,
+        gone: !episode.source_kept,
+        partial: !bench.analysis.complete,
+      },
     );
-    return (isActive(episode) || remaking) && delay?.code !== "paused" ? 0.7 : 10;
+    return (jobs.some(isActive) || remaking) && delay?.code !== "paused" ? 0.7 : 10;
   });
-  return [head, notices, body];
+  return [head, notices, trailers, body];
 }

@@ -1,10 +1,10 @@
 // Buttons, fields and tabs.
 
 import { fill, h } from "../lib/dom.js";
-import { STYLES } from "../lib/format.js";
+import { LANGUAGES, STYLES, language } from "../lib/format.js";
 import { isPlaying, player, toggle } from "../lib/player.js";
 import { icon } from "./icons.js";
-import { toast } from "./messages.js";
+import { modal, toast } from "./messages.js";
 
 /** Runs `action` once at a time. It is not disabled meanwhile, which would drop the focus. */
 async function busily(element, action, report) {
@@ -19,8 +19,11 @@ async function busily(element, action, report) {
   }
 }
 
-export function button(label, action, { kind = "plain", symbol, ...attributes } = {}) {
-  const onclick = () => busily(element, action, (message) => toast(message, "bad"));
+const complain = (message) => toast(message, "bad");
+
+/** A double click counts once, unless it `repeats`: its second half may hit another row's button. */
+export function button(label, action, { kind = "plain", symbol, repeats, ...attributes } = {}) {
+  const onclick = ({ detail }) => (detail < 2 || repeats) && busily(element, action, complain);
   const element = h(
     `button.button.${kind}`,
     { type: "button", onclick, ...attributes },
@@ -30,8 +33,14 @@ export function button(label, action, { kind = "plain", symbol, ...attributes } 
   return element;
 }
 
-export const iconButton = (symbol, label, action) =>
-  button(null, action, { kind: "quiet.square", symbol, "aria-label": label, title: label });
+export const iconButton = (symbol, label, action, more) =>
+  button(null, action, {
+    kind: "quiet.square",
+    symbol,
+    "aria-label": label,
+    title: label,
+    ...more,
+  });
 
 export const downloadLink = (label, href, name) =>
   h("a.button", { href, download: name }, icon("download"), label);
@@ -51,20 +60,24 @@ export function copyField(label, value, hint) {
 }
 
 function paint(element) {
-  const playing = isPlaying(element.track);
+  const playing = isPlaying(element.track());
   if (element.ariaPressed === String(playing)) return element;
   element.ariaPressed = String(playing);
   return fill(element, icon(playing ? "pause" : "play"));
 }
 
-/** `track` is `{src, from?, to?}`. */
-export function playButton(track, what, kind = "plain") {
+/** `track` is `{src, from?, to?}`, or a function that gives it once `prepare()` has resolved. */
+export function playButton(track, what, kind = "plain", prepare) {
+  async function press() {
+    if (prepare) await prepare();
+    toggle(element.track());
+  }
   const element = h(`button.play.${kind}`, {
     type: "button",
     "aria-label": `Play ${what}`,
-    onclick: () => toggle(track),
+    onclick: () => busily(element, press, complain),
   });
-  return paint(Object.assign(element, { track }));
+  return paint(Object.assign(element, { track: prepare ? track : () => track }));
 }
 
 player.addEventListener("change", () => document.querySelectorAll("button.play").forEach(paint));
@@ -82,6 +95,16 @@ export function form(submit, ...children) {
   const element = h("form.stack", { onsubmit }, children, problem);
   return element;
 }
+
+/** A dialog that closes once `submit` has succeeded. `others(close)` gives more buttons. */
+export const formDialog = (title, submit, fields, others, action = "Save") =>
+  modal(title, (close) =>
+    form(
+      async (values) => close(await submit(values)),
+      fields,
+      h(".actions", others?.(close), h("button.button.primary", action)),
+    ),
+  );
 
 export const field = (label, control, hint) =>
   h(".field", h("label", h("span", label), control), hint && h("small.muted", hint));
@@ -131,8 +154,19 @@ export function tabs(label, choices, chosen, choose) {
   return h(".tabs", { role: "group", "aria-label": label }, buttons);
 }
 
+export function languageField(chosen) {
+  const codes = new Set([...LANGUAGES, ...(chosen ? [chosen] : [])]);
+  const named = [...codes].map((code) => [code, language(code)]);
+  named.sort(([, a], [, b]) => a.localeCompare(b));
+  const choices = { "": "Detect", ...Object.fromEntries(named) };
+  return field("Language", select({ name: "language" }, choices, chosen));
+}
+
 /** The options that episodes and shows share, and their values from a form's fields. */
-export const trailerFields = ({ style = "trailer", seconds = 60, language } = {}) =>
+export const trailerFields = (
+  { style = "trailer", seconds = 60, language } = {},
+  withLanguage = true,
+) =>
   h(
     ".fields",
     field("Style", select({ name: "style" }, STYLES, style)),
@@ -148,14 +182,11 @@ export const trailerFields = ({ style = "trailer", seconds = 60, language } = {}
         value: seconds,
       }),
     ),
-    field(
-      "Language",
-      h("input", { name: "language", placeholder: "Detect", autocapitalize: "none", value: language }),
-    ),
+    withLanguage && languageField(language),
   );
 
 export const trailerOptions = ({ style, seconds, language }) => ({
   style,
   seconds: Number(seconds),
-  language: language.trim() || null,
+  language: language || null,
 });

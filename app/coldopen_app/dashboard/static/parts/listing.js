@@ -2,6 +2,7 @@
 
 import { get } from "../lib/api.js";
 import { h, rows, view } from "../lib/dom.js";
+import { number } from "../lib/format.js";
 import { poll } from "../lib/poll.js";
 import { link, note } from "../lib/route.js";
 
@@ -13,28 +14,33 @@ const PAGE = 50;
  */
 export async function listing({ noun, path, query, request, signal, row, isBusy, nothing }) {
   const list = rows(row);
-  const foot = view(".list-foot", ({ none, query, next }) => {
+  const foot = view(".list-foot", ({ shown, query, next, position }) => {
     const turn = (label, cursor) =>
       h("a.button", { href: link(path, { ...query, cursor }) }, label);
+    const { total, before, previous_cursor } = position;
+    const range = `${number(before + 1)}–${number(before + shown)} of ${number(total)}`;
     return [
-      none && nothing(query),
-      (query.cursor || next) &&
-        h(".actions", query.cursor && turn("First page"), next && turn("Next page", next)),
+      !shown && nothing(query),
+      (shown > 0 || query.cursor) &&
+        h(
+          ".actions",
+          previous_cursor && turn("First page"),
+          query.cursor && turn("Previous page", previous_cursor),
+          shown > 0 && h("span.muted", range),
+          next && turn("Next page", next),
+        ),
     ];
   });
   const element = h(".listing", list, foot);
 
   element.refresh = await poll(signal, async () => {
     const asked = query;
-    const page = await get(
-      `v1/${noun}`,
-      { ...request(asked), cursor: asked.cursor, limit: PAGE },
-      signal,
-    );
-    list.show(page[noun]);
-    foot.show({ none: !page[noun].length, query: asked, next: page.next_cursor });
+    const wanted = { ...request(asked), cursor: asked.cursor, limit: PAGE, counted: true };
+    const { [noun]: items, next_cursor, position } = await get(`v1/${noun}`, wanted, signal);
+    list.show(items);
+    foot.show({ shown: items.length, query: asked, next: next_cursor, position });
     element.ariaBusy = asked === query ? null : "true";
-    return page[noun].some(isBusy) ? 1.5 : 8;
+    return items.some(isBusy) ? 1.5 : 8;
   });
   element.filter = (changes) => {
     query = { ...query, ...changes, cursor: null };

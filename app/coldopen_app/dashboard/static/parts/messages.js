@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { icon } from "./icons.js";
 
-const TOAST_SECONDS = { good: 4, bad: 9 };
+const TOAST_SECONDS = { good: 4, warn: 9, bad: 9 };
 
 export function toast(text, tone = "good") {
   const element = h(`.toast.${tone}`, { onclick: () => element.remove() }, text);

@@ -1,10 +1,12 @@
 // What surrounds every page: the navigation, the theme and who is signed in.
 
 import { fill, h } from "../lib/dom.js";
+import { arrive, lastSeen, leave } from "../lib/places.js";
 import { link } from "../lib/route.js";
 import { mayWrite, session, signOut } from "../lib/session.js";
 import { iconButton } from "./controls.js";
 import { icon } from "./icons.js";
+import { uploadTray } from "./uploads.js";
 
 const SECTIONS = { episodes: "Episodes", shows: "Shows", operations: "Operations" };
 
@@ -63,17 +65,21 @@ export function shell() {
     iconButton("exit", "Sign out", signOut),
   );
   return {
-    element: h(".shell", h("header.bar", bar), trouble, main),
+    element: h(".shell", h("header.bar", bar), trouble, h(".tray", uploadTray), main),
     leave(path) {
-      const section = link(path.split("/")[0] || "episodes");
-      for (const each of links) each.ariaCurrent = each.hash === section ? "page" : null;
+      leave();
+      Object.keys(SECTIONS).forEach((section, index) => {
+        links[index].ariaCurrent = section === (path.split("/")[0] || "episodes") ? "page" : null;
+        // From the list itself, its link is the way to all of it.
+        links[index].href = section === path ? link(section) : lastSeen(section);
+      });
       trouble.textContent = "";
       main.ariaBusy = "true";
     },
     enter(page) {
       main.focus({ preventScroll: true });
       fill(main, page).ariaBusy = null;
-      scrollTo(0, 0);
+      arrive();
     },
   };
 }

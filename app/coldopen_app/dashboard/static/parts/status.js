@@ -9,7 +9,11 @@ export const isActive = ({ status }) => status === "queued" || status === "runni
 export function episodeStatus({ status, stage, progress, error, needs_review, edited }) {
   const doing = STAGES[stage] ?? "Starting";
   if (status === "running")
-    return h(".working", h("span", `${doing} ${percent(progress)}`), meter(progress, doing));
+    return h(
+      ".working",
+      h("span", progress ? `${doing} ${percent(progress)}` : `${doing}…`),
+      meter(progress, doing),
+    );
   if (status === "queued") return badge("plain", "Queued");
   if (status === "cancelled") return badge("plain", "Cancelled");
   if (status === "failed") return badge("bad", cause(error.code));

@@ -1,0 +1,51 @@
+// The files that were dropped or chosen, as episodes with their transcripts.
+
+// The more of the times a format keeps, the earlier it stands.
+const TIMED = ["json", "vtt", "srt", "ttml", "dfxp", "ass", "ssa", "sbv"];
+const TRANSCRIPTS = [...TIMED, "tsv", "csv", "xml", "html", "htm", "txt"];
+const MEDIA = /^(aac|aif|aiff|caf|flac|m4a|m4b|mka|mkv|mov|mp3|mp4|oga|ogg|opus|wav|webm|wma)$/;
+
+const ending = ({ name }) => name.split(".").at(-1).toLowerCase();
+const stem = ({ name, folder = "" }) => `${folder}/${name.replace(/\.\w+$/, "")}`.toLowerCase();
+
+async function within(folder) {
+  const [reader, files] = [folder.createReader(), []];
+  const next = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let entries; (entries = await next()).length;)
+    for (const entry of entries.filter(({ name }) => !name.startsWith(".")))
+      if (entry.isDirectory) files.push(...(await within(entry)));
+      // A folder also holds artwork and notes, which nobody meant to add.
+      else if (MEDIA.test(ending(entry)) || TIMED.includes(ending(entry))) {
+        const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+        files.push(Object.assign(file, { folder: folder.fullPath }));
+      }
+  return files.sort((a, b) => stem(a).localeCompare(stem(b), undefined, { numeric: true }));
+}
+
+/** Of a drop, with what its folders hold. It must be called during the event. */
+export async function dropped({ items }) {
+  const found = [...items]
+    .filter(({ kind }) => kind === "file")
+    .map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? within(entry) : item.getAsFile();
+    });
+  return (await Promise.all(found)).flat();
+}
+
+/** A transcript goes with the episode that it is named after, as "12.en.vtt" is after "12.mp3". */
+export function paired(files) {
+  const rank = (file) => TRANSCRIPTS.indexOf(ending(file));
+  const transcripts = files.filter((file) => rank(file) >= 0).sort((a, b) => rank(a) - rank(b));
+  const episodes = files.filter((file) => rank(file) < 0).map((file) => ({ file }));
+  const longestFirst = episodes.toSorted((a, b) => stem(b.file).length - stem(a.file).length);
+  const strays = transcripts.filter((transcript) => {
+    const name = stem(transcript);
+    const names = ({ file }) =>
+      name.startsWith(stem(file)) && /^($|[ ._-]+\D)/.test(name.slice(stem(file).length));
+    const owner = longestFirst.find(names) ?? (files.length === 2 && episodes[0]);
+    if (owner) owner.transcript ??= transcript;
+    return !owner;
+  });
+  return { episodes, strays };
+}
