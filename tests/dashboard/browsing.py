@@ -34,3 +34,19 @@ def heard(page, address):
 def overflow(page):
     """The pixels by which the page is wider than its window."""
     return page.locator("html").evaluate("root => root.scrollWidth - root.clientWidth")
+
+
+def clips(page):
+    """The words that each clip keeps."""
+    script = """clips => clips.map(clip => [...clip.querySelectorAll("[data-word]:not(.struck)")]
+        .map(word => word.textContent).join("").trim())"""
+    return page.locator(".clip").evaluate_all(script)
+
+
+def word(within, number):
+    return within.locator(f'[data-word="{number}"]')
+
+
+def save(page):
+    button(page, "Save").click()
+    expect(region(page, "Unsaved edit")).to_be_hidden()

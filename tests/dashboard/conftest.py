@@ -11,22 +11,38 @@ from playwright.sync_api import expect, sync_playwright
 import episodes
 from coldopen.formats.transcript_writer import write_transcript
 from coldopen.transcript import Transcript
-from dashboard.browsing import MARKUP, SAMPLE_SECONDS
+from dashboard.browsing import MARKUP, SAMPLE_SECONDS, visit
 from service.deployment import LAUNCHER, Deployment
 from service.servers import MissingServer, program
 
 PATIENCE_MILLISECONDS = 30_000
 
 
-@pytest.fixture(scope="package")
-def browser():
+def installed(name):
     try:
-        path = program("chromium")
+        return program(name)
     except MissingServer as missing:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(missing))
+
+
+@pytest.fixture(scope="package")
+def playwright():
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    return playwright.chromium.launch(executable_path=installed("chromium"))
+
+
+@pytest.fixture
+def firefox(playwright):
+    """An ordinary Firefox, driven by WebDriver BiDi."""
+    path = installed("firefox")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as launched:
+        yield launched
 
 
 @pytest.fixture(scope="package")
@@ -82,6 +98,29 @@ def finished(site, files):
     path = client.submit(sent, title=MARKUP)
     client.done(path)
     return client, path
+
+
+@pytest.fixture
+def edited(finished):
+    """The episode with three short clips, of which two follow each other. It reads its API."""
+    client, path = finished
+
+    def read(part=""):
+        return client.get(path + part).json()
+
+    wanted = [[13, 14], [14, 15], [21, 22]]
+    starts = read("/words")["sentences"]
+    words = [[starts[first], starts[stop]] for first, stop in wanted]
+    if [clip["words"] for clip in read("/edit")["clips"]] != words:
+        assert client.request("PUT", f"{path}/edit", json={"clips": wanted}).ok
+    return read
+
+
+@pytest.fixture
+def episode(page, finished, edited):
+    """Its page is open."""
+    visit(page, *finished)
+    return edited
 
 
 @pytest.fixture

@@ -3,26 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.browsing import MARKUP, button, heard, overflow, region, visit
-
-
-@pytest.fixture
-def episode(page, finished):
-    """Opens the episode with its automatic trailer, and gives a reader of its API."""
-    client, path = finished
-    if client.get(f"{path}/edit").json()["edited"]:
-        assert client.request("DELETE", f"{path}/edit").ok
-    visit(page, client, path)
-    return lambda part="": client.get(path + part).json()
-
-
-def ticked(page):
-    script = "boxes => boxes.flatMap((box, index) => box.checked ? [index] : [])"
-    return page.get_by_role("checkbox").evaluate_all(script)
-
-
-def chosen(clips):
-    return [index for clip in clips for index in range(*clip["sentences"])]
+from dashboard.browsing import MARKUP, button, clips, heard, overflow, region, save, visit, word
 
 
 def test_markup_in_the_title_and_the_transcript_stays_text(page, episode):
@@ -30,94 +11,28 @@ def test_markup_in_the_title_and_the_transcript_stays_text(page, episode):
     expect(page).to_have_title(f"{MARKUP} · Coldopen")
     said = [sentence["text"] for sentence in episode("/analysis")["sentences"]]
     assert any("<img" in text for text in said)
-    assert page.locator(".sentence p").all_text_contents() == said
+    assert [text.strip() for text in page.locator(".sentence p").all_text_contents()] == said
     expect(page.locator("main img")).to_have_count(0)
 
 
-def test_a_click_on_a_sentence_or_the_timeline_plays_from_there(page, episode):
+def test_a_click_on_a_sentences_time_or_the_timeline_plays_from_there(page, episode):
     analysis = episode("/analysis")
-    page.set_viewport_size({"width": 1280, "height": 1200})
-    page.locator(".sentence p").nth(20).click()
+    page.set_viewport_size({"width": 1280, "height": 1400})
+    page.locator(".sentence time").nth(20).click()
     assert heard(page, "audio.wav") == pytest.approx(analysis["sentences"][20]["start"], abs=5)
 
     timeline = page.get_by_role("slider", name="Place in the episode")
     timeline.click(position={"x": timeline.bounding_box()["width"] * 0.85, "y": 70})
     assert heard(page, "audio.wav") == pytest.approx(analysis["duration"] * 0.85, abs=5)
     expect(page.locator(".sentence[aria-current]")).to_be_in_viewport()
-    expect(timeline.locator(".number")).to_have_count(len(analysis["clips"]))
+    expect(timeline.locator(".number")).to_have_count(3)
     heights = re.findall(r"v-(\d+)", timeline.locator(".wave path.accent").get_attribute("d"))
     assert len(set(heights)) > 10
 
 
-def test_an_edit_by_keyboard_is_heard_kept_and_undone(page, episode):
-    before = episode("/edit")
-    automatic = chosen(before["clips"])
-    assert ticked(page) == automatic
-    expect(region(page, "Unsaved edit")).to_be_hidden()
-
-    page.get_by_role("searchbox").press("Tab")
-    for key in ("Space", "End", "Space"):
-        page.keyboard.press(key)
-    wanted = sorted(set(automatic) ^ {0, len(episode("/analysis")["sentences"]) - 1})
-    page.reload()
-    running = float(page.locator(".length strong").inner_text().removesuffix(" s"))
-    assert ticked(page) == wanted
-
-    button(page, "Save and play").press("Enter")
-    heard(page, "trailer.mp3")
-    after = episode("/edit")
-    assert chosen(after["clips"]) == wanted
-    length = page.locator("audio").evaluate("audio => audio.duration")
-    assert length == pytest.approx(after["trailer"]["duration"], abs=0.3)
-    assert length == pytest.approx(running, abs=2)
-    expect(button(page, "Play the trailer")).to_be_focused()
-
-    button(page, "Undo").click()
-    expect(button(page, "Back to automatic")).to_be_hidden()
-    assert ticked(page) == chosen(episode("/edit")["clips"]) == automatic
-
-
-def test_a_runner_up_takes_a_clips_place(page, episode):
-    before = episode("/edit")
-    button(page, "Swap clip 1").click()
-    button(page, "Swap in").first.click()
-    button(page, "Save and play").click()
-    expect(page.get_by_text("Edited", exact=True)).to_be_visible()
-    wanted = {*chosen(before["clips"][1:]), *chosen(before["runners_up"][:1])}
-    assert chosen(episode("/edit")["clips"]) == sorted(wanted)
-
-    button(page, "Back to automatic").click()
-    expect(page.get_by_text("Edited", exact=True)).to_be_hidden()
-    assert ticked(page) == chosen(before["clips"])
-
-
-def test_an_edit_from_elsewhere_appears_and_outlasts_a_remake(page, finished, episode):
-    client, path = finished
-    assert client.request("PUT", f"{path}/edit", json={"clips": [[8, 11]]}).ok
-    with page.expect_response("**/remake") as remake:
-        button(page, "Choose the clips afresh").click()
-    assert remake.value.status == 202
-    expect(page.get_by_text("Edited", exact=True)).to_be_visible()
-    expect(page.get_by_text("The clips are being chosen afresh")).to_be_hidden()
-    assert ticked(page) == [8, 9, 10]
-
-
-def test_an_edit_that_is_too_long_or_empty_cannot_be_saved(page, episode):
-    boxes, automatic = page.get_by_role("checkbox"), ticked(page)
-    boxes.first.check()
-    boxes.last.click(modifiers=["Shift"])
-    expect(region(page, "Unsaved edit")).to_contain_text("Too long")
-    expect(button(page, "Save and play")).to_be_disabled()
-    boxes.first.click(modifiers=["Shift"])
-    expect(region(page, "Unsaved edit")).to_contain_text("Tick at least one sentence")
-    expect(button(page, "Save and play")).to_be_disabled()
-    button(page, "Discard").click()
-    assert ticked(page) == automatic
-
-
 def test_stories_ads_and_the_arc_are_those_of_the_analysis(page, episode):
     analysis = episode("/analysis")
-    for kind in ("chapters", "scenes", "ads", "stories"):
+    for kind in ("chapters", "ads", "stories"):
         button(page, f"{kind.capitalize()} {len(analysis[kind])}").click()
         expect(region(page, "Contents").get_by_role("listitem")).to_have_count(len(analysis[kind]))
     button(page, "Play Story 1").click()
@@ -125,25 +40,38 @@ def test_stories_ads_and_the_arc_are_those_of_the_analysis(page, episode):
     with page.expect_download() as story:
         page.get_by_role("link", name="Download Story 1").click()
     assert story.value.path().read_bytes().startswith(b"ID3")
+    assert "alert(1)" in story.value.suggested_filename  # The title, and not the id.
 
     narrative = region(page, "Narrative")
+    expect(narrative).to_be_hidden()
+    for folded in page.locator("summary").all():
+        folded.click()
     expect(narrative).to_contain_text(f"Narrativity{int(analysis['narrativity'] * 100 + 0.5)}%")
     expect(narrative.get_by_role("figure")).to_have_count(3)
+    expect(page.get_by_label("Scenes").get_by_role("listitem")).to_have_count(
+        len(analysis["scenes"])
+    )
 
 
-def test_finding_words_narrows_the_transcript(page, episode):
-    said = [sentence["text"] for sentence in episode("/analysis")["sentences"]]
+def test_a_phrase_is_found_whatever_its_punctuation_and_across_sentences(page, episode):
     page.keyboard.press("/")
     page.keyboard.type("PAÏNTED")
-    expect(page.locator(".sentence:visible p")).to_have_text([s for s in said if "painted" in s])
+    expect(page.locator(".match:visible")).to_have_text(["painted", "painted"])
+    for phrase, marked in (
+        ("the story though", "The story, though,"),
+        ("joke the wave", "joke. The wave"),
+    ):
+        page.get_by_role("searchbox").fill(phrase)
+        expect(page.locator(".match:visible")).to_have_text(marked.split())
+    expect(page.locator(".sentence:visible")).to_have_count(2)
 
 
 def test_every_download_and_address_on_offer_works(page, episode):
     button(page, "Download").click()
     links = page.get_by_role("dialog").get_by_role("link")
-    addresses = links.evaluate_all("links => links.map(link => link.href)")
-    assert len(addresses) > 10
-    assert [address for address in addresses if not page.request.get(address).ok] == []
+    named = dict(links.evaluate_all("links => links.map(link => [link.download, link.href])"))
+    assert len(named) == links.count() > 10
+    assert [address for address in named.values() if not page.request.get(address).ok] == []
     page.keyboard.press("Escape")
 
     button(page, "Share").click()
@@ -151,6 +79,75 @@ def test_every_download_and_address_on_offer_works(page, episode):
     expect(page.get_by_label("Address of the MP3")).to_have_value(trailer["url"])
     assert f'src="{trailer["embed_url"]}"' in page.get_by_label("Player for").input_value()
     assert page.get_by_label("Soundbite tags").input_value().startswith("<podcast:soundbite")
+
+    page.goto(trailer["embed_url"])
+    page.get_by_role("heading").click()
+    page.locator("audio").evaluate("audio => audio.play()")
+    expect(page.locator("#caption")).to_contain_text(trailer["clips"][0]["text"][:15])
+    assert page.locator("body").evaluate("body => body.scrollHeight") <= 152
+    assert page.goto("/embed/deleted").status == 404
+    expect(page.get_by_role("heading")).to_have_text("This trailer is no longer available")
+
+
+def test_trailers_are_added_edited_shared_and_removed(page, episode):
+    own = clips(page)
+    button(page, "Add a trailer").click()
+    page.get_by_label("Style").select_option("soundbite")
+    button(page, "Make it").click()
+    expect(button(page, "Soundbite, 30 s")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".clip")).to_have_count(1)
+    page.locator(".clip [data-word]").nth(5).click()
+    button(page, "End here").click()
+    save(page)
+    page.reload()
+    button(page, "Share").click()
+    added = episode("/trailers")["trailers"][-1]["trailer"]
+    expect(page.get_by_label("Address of the MP3")).to_have_value(added["url"])
+    assert clips(page) == [added["clips"][0]["text"]] and len(clips(page)[0].split()) == 6
+    page.keyboard.press("Escape")
+    button(page, "Remove this one").click()
+    button(page, "Remove the trailer").click()
+    expect(page.locator(".clip")).to_have_count(3)
+    assert clips(page) == own
+
+
+def test_words_chapters_ads_and_the_title_are_corrected(page, client, files):
+    path = client.submit({name: (file.name, file.read_bytes()) for name, file in files.items()})
+    client.done(path)
+    visit(page, client, path)
+
+    def submit(**fields):
+        for label, value in fields.items():
+            page.get_by_role("dialog").get_by_label(label.replace("_", " ")).fill(value)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("dialog")).to_be_hidden()
+
+    page.locator(".clip [data-word]").nth(1).click()
+    button(page, "Correct").click()
+    submit(What_is_said="<b>treacle")
+    assert "<b>treacle" in clips(page)[0]
+    expect(region(page, "Contents")).to_contain_text("<b>treacle")
+    assert "<b>treacle" in client.get(path).json()["trailer"]["clips"][0]["text"]
+
+    word(region(page, "Contents"), 1).click()
+    button(page, "Mark as ad").click()
+    expect(button(page, "Not an ad")).to_be_visible()
+    assert "Hello" not in client.get(f"{path}/transcript.txt?promos=false").text
+    page.get_by_role("button", name="Ads").click()
+    button(page, "Correct Ad or plug 1").click()
+    submit(Ends_at="0:06.5")
+    assert "This is a sample" not in client.get(f"{path}/transcript.txt?promos=false").text
+
+    page.get_by_role("button", name="Chapters").click()
+    region(page, "Contents").get_by_role("button", name=re.compile("^Correct")).first.click()
+    submit(Starts_at="0:02", Title="Welcome")
+    assert client.get(f"{path}/chapters.json").json()["chapters"][0] == {
+        "startTime": 2,
+        "title": "Welcome",
+    }
+    button(page, "Correct the title").click()
+    submit(Title="Treacle")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Treacle")
 
 
 def test_an_episode_leaves_the_review_list_once_approved(page, finished):
@@ -166,11 +163,13 @@ def test_an_episode_leaves_the_review_list_once_approved(page, finished):
 
 def test_a_read_key_listens_but_changes_nothing(page, site, finished):
     visit(page, site.client(name="editors", scope="read"), finished[1])
-    before = ticked(page)
-    page.get_by_role("checkbox").first.click(force=True)
-    assert ticked(page) == before
-    for name in ("Delete", "Remove clip 1", "Save and play"):
+    expect(page.get_by_role("checkbox").first).to_be_disabled()
+    page.locator(".clip [data-word]").first.click()
+    page.keyboard.press("Delete")
+    for name in ("Delete", "Remove clip 1", "Save", "Strike", "Correct", "Add a trailer"):
         expect(button(page, name)).to_have_count(0)
+    button(page, "Play clip 1").click()
+    heard(page, "blob:")
     button(page, "Play the trailer").click()
     heard(page, "trailer.mp3")
 

@@ -18,7 +18,7 @@ import {
 } from "../parts/controls.js";
 import { episodeList } from "../parts/episode-list.js";
 import { confirmed, toast } from "../parts/messages.js";
-import { card, empty, facts, notice, pageHead } from "../parts/panels.js";
+import { card, empty, facts, folded, notice, pageHead } from "../parts/panels.js";
 import { backfillProgress, showStatus } from "../parts/status.js";
 
 const STEPS = {
@@ -46,6 +46,13 @@ function settings(show, save, remake) {
     const differs = ([name, value]) => JSON.stringify(value) !== JSON.stringify(saved[name]);
     await save(Object.fromEntries(Object.entries(now).filter(differs)));
     saved = now;
+  }
+
+  async function saveAndRemake() {
+    const fields = Object.fromEntries(new FormData(element));
+    if (!element.reportValidity()) return;
+    if (JSON.stringify(values(fields)) !== JSON.stringify(saved)) await submit(fields);
+    await remake();
   }
 
   const element = form(
@@ -81,11 +88,11 @@ function settings(show, save, remake) {
         h(
           ".actions",
           h("button.button.primary", "Save settings"),
-          button("Remake trailers", remake),
+          button("Remake trailers", saveAndRemake),
         ),
       h(
         "small.muted",
-        "Settings apply to trailers not yet started. Remaking applies them to the rest, and keeps edits.",
+        "Settings apply to trailers not yet started. Remaking saves them, applies them to the rest, and keeps edits.",
       ),
     ),
   );
@@ -96,7 +103,7 @@ function settings(show, save, remake) {
 export async function showPage({ id, query, signal }) {
   const path = `v1/shows/${id}`;
   const step = (name) => () => post(`${path}/${name}`).then(refresh);
-  let show;
+  let [show, episodes, counts] = [];
 
   async function save(json) {
     await call("PATCH", path, { json });
@@ -110,11 +117,11 @@ export async function showPage({ id, query, signal }) {
   }
 
   async function remove() {
-    const episodes = count(sum(Object.values(show.episodes)), "episode");
+    const many = count(sum(Object.values(show.episodes)), "episode");
     if (
       !(await confirmed(
         "Delete this show?",
-        `“${show.title}” and its ${episodes} are removed, with their trailers.`,
+        `“${show.title}” and its ${many} are removed, with their trailers.`,
         "Delete the show",
       ))
     )
@@ -123,12 +130,12 @@ export async function showPage({ id, query, signal }) {
     go("shows");
   }
 
-  const head = view(".stack", ({ title, feed_url, checked, problem }) => [
+  const head = view(".stack", ({ title, feed_url, checked, problem, opted_out }) => [
     pageHead(title, {
       back: { href: link("shows"), label: "Shows" },
       about: facts(feed_url, checked),
       actions: mayWrite() && [
-        button("Check for new episodes", step("poll"), { symbol: "retry" }),
+        !opted_out && button("Check for new episodes", step("poll"), { symbol: "retry" }),
         iconButton("trash", "Delete", remove),
       ],
     }),
@@ -153,44 +160,55 @@ export async function showPage({ id, query, signal }) {
       Object.entries(STEPS[backfill]).map(([name, label]) => button(label, step(name))),
   );
 
+  const publish = view(".stack", ({ opted_out, preview_feed }) =>
+    opted_out
+      ? h("p.muted", "The show has opted out, so its trailers and its preview feed are not public.")
+      : [
+          copyField(
+            "Preview feed",
+            preview_feed,
+            "This show’s trailers, for any podcast app. It needs no key.",
+          ),
+          h(".actions", downloadLink("Soundbite tags", `${path}/soundbites.xml`, "soundbites.xml")),
+        ],
+  );
+
   const refresh = await poll(signal, async () => {
     show = await get(path, {}, signal);
-    const { title, feed_url, polled_at, poll_error } = show;
+    const { title, feed_url, polled_at, poll_error, opted_out, preview_feed } = show;
+    // The list is brought along, so that it never contradicts the figures.
+    if (counts !== (counts = JSON.stringify(show.episodes))) await episodes?.refresh();
     head.show({
       title,
       feed_url,
       checked: polled_at && `Checked ${ago(polled_at)}`,
-      problem: poll_error,
+      problem: !opted_out && poll_error,
+      opted_out,
     });
     state.show(show);
     progress.show(show);
-    steps.show(show.backfill);
+    steps.show(opted_out ? "done" : show.backfill);
+    publish.show({ opted_out, preview_feed });
     return show.backfill === "running" ? 2 : 10;
   });
   const welcome = () =>
     empty("episodes", "No episodes", "New episodes in the feed will appear here.");
-  const episodes = await episodeList({ path: `shows/${id}`, query, signal, showId: id, welcome });
+  const changed = () => void refresh();
+  episodes = await episodeList({
+    path: `shows/${id}`,
+    query,
+    signal,
+    showId: id,
+    welcome,
+    changed,
+  });
 
-  return [
-    head,
-    h(
-      ".split",
-      card("Back-fill", state, progress, steps),
-      episodes,
-      h(
-        ".stack",
-        card(
-          "Publish",
-          null,
-          copyField(
-            "Preview feed",
-            show.preview_feed,
-            "This show’s trailers, for any podcast app. It needs no key.",
-          ),
-          h(".actions", downloadLink("Soundbite tags", `${path}/soundbites.xml`, "soundbites.xml")),
-        ),
-        card("Settings", null, settings(show, save, remake)),
-      ),
-    ),
+  // On a narrow screen these come before the episodes, and so are folded.
+  const wide = matchMedia("(min-width: 961px)").matches;
+  const cards = [
+    card("Back-fill", state, progress, steps),
+    folded("Publish", () => publish, wide),
+    folded("Settings", () => settings(show, save, remake), wide),
   ];
+  return [head, h(".split", h(".stack", cards), episodes)];
 }

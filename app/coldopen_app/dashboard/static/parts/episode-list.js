@@ -48,7 +48,7 @@ function row(episode, withShow) {
 }
 
 /** `welcome` draws what stands in for the list when there are no episodes at all. */
-export async function episodeList({ path, query, signal, showId, welcome }) {
+export async function episodeList({ path, query, signal, showId, welcome, changed }) {
   const list = await listing({
     noun: "episodes",
     path,
@@ -62,6 +62,7 @@ export async function episodeList({ path, query, signal, showId, welcome }) {
     }),
     row: (episode) => row(episode, !showId),
     isBusy: isActive,
+    changed,
     nothing({ q, filter, cursor }) {
       if (!q && !filter && !cursor) return welcome();
       if (!q && filter === "review")
@@ -100,5 +101,5 @@ export async function episodeList({ path, query, signal, showId, welcome }) {
     tabs("Filter", FILTERS, query.filter ?? "", (filter) => narrow({ filter, cause: null })),
     failures.show(query),
   );
-  return h(".card.flush", tools, list);
+  return Object.assign(h(".card.flush", tools, list), { refresh: list.refresh });
 }

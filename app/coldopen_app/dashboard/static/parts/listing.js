@@ -10,9 +10,21 @@ const PAGE = 50;
 
 /**
  * `noun` names the API's collection, `path` and `query` are the page's address, and `request`
- * turns that query into the API's. Resolves to the element, with `filter(changes)` and `refresh()`.
+ * turns that query into the API's. `changed()` hears when a status has.
+ * Resolves to the element, with `filter(changes)` and `refresh()`.
  */
-export async function listing({ noun, path, query, request, signal, row, isBusy, nothing }) {
+export async function listing({
+  noun,
+  path,
+  query,
+  request,
+  signal,
+  row,
+  isBusy,
+  nothing,
+  changed,
+}) {
+  let statuses;
   const list = rows(row);
   const foot = view(".list-foot", ({ shown, query, next, position }) => {
     const turn = (label, cursor) =>
@@ -38,6 +50,7 @@ export async function listing({ noun, path, query, request, signal, row, isBusy,
     const wanted = { ...request(asked), cursor: asked.cursor, limit: PAGE, counted: true };
     const { [noun]: items, next_cursor, position } = await get(`v1/${noun}`, wanted, signal);
     list.show(items);
+    if (statuses !== (statuses = items.map(({ status }) => status).join())) changed?.();
     foot.show({ shown: items.length, query: asked, next: next_cursor, position });
     element.ariaBusy = asked === query ? null : "true";
     return items.some(isBusy) ? 1.5 : 8;

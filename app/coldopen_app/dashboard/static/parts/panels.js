@@ -23,7 +23,11 @@ export const card = (title, aside, ...children) =>
 /** A card that is closed at first. `draw()` gives its content when it is opened. */
 export function folded(title, draw, open = false) {
   const fillOnce = () => element.children.length === 1 && element.append(h(".stack", draw()));
-  const element = h("details.card", { open, ontoggle: fillOnce }, h("summary", h("h2", title)));
+  const element = h(
+    "details.card",
+    { open, "aria-label": title, ontoggle: fillOnce },
+    h("summary", h("h2", title)),
+  );
   if (open) fillOnce();
   return element;
 }
