@@ -61,7 +61,8 @@ def test_an_edit_by_mouse_is_heard_before_it_is_published(page, episode):
 
 
 def test_the_same_edit_in_firefox(firefox, site, finished, edited):
-    page, faults = firefox.new_page(), []
+    # Firefox lacks the command that Playwright emulates a colour scheme with.
+    page, faults = firefox.new_page(color_scheme="null"), []
     page.on("pageerror", faults.append)
     page.goto(f"{site.base}/#/{finished[1].removeprefix('/v1/')}")
     page.get_by_label("API key").fill(finished[0].key)
