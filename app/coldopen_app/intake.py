@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 import re
-import shutil
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -12,9 +11,10 @@ from urllib.parse import unquote
 
 from pydantic import TypeAdapter, ValidationError
 
-from coldopen.errors import BadInputError, ConflictError, UnavailableError
+from coldopen.errors import BadInputError, ConflictError
 from coldopen.formats.transcript_reader import read_transcript
 from coldopen.options import Options
+from coldopen.service import disk
 from coldopen.service.db import episodes, pending_deletes, queue
 from coldopen.service.db.rows import Episode, Priority, new_id
 from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles, episode_folder
@@ -24,7 +24,7 @@ from coldopen.transcript import Transcript
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, sentence_for
 from coldopen_app.schemas.episodes import RetryChanges, TrailerRequest, UrlSubmission
-from coldopen_app.uploads import DISK_FULL, Body, Part
+from coldopen_app.uploads import Body, Part
 
 log = logging.getLogger(__name__)
 
@@ -58,11 +58,7 @@ def check_queue(service: Service, client: str, priority: Priority) -> None:
 
 def check_disk(service: Service, size: int) -> None:
     # For a moment there are two copies: the one received and the one stored.
-    if (
-        shutil.disk_usage(service.settings.data_dir).free - 2 * size
-        < service.settings.min_free_bytes
-    ):
-        raise UnavailableError(DISK_FULL)
+    disk.require_room(service.settings, 2 * size)
 
 
 def options_of(request: TrailerRequest) -> Options:
@@ -83,6 +79,8 @@ def resubmission(service: Service, wanted: RetryChanges) -> dict[str, Any]:
         changes |= {"url": wanted.url, "filename": _safe_name(_last_part(wanted.url))}
     if wanted.without_transcript:
         changes["has_transcript"] = False
+    if wanted.any_length:
+        changes["any_length"] = True
     return changes
 
 

@@ -17,6 +17,7 @@ from fastapi.responses import StreamingResponse
 
 from coldopen.cache import key
 from coldopen.errors import SourceGoneError
+from coldopen.service import disk
 from coldopen.service.db import pending_deletes
 from coldopen.service.db.rows import Episode
 from coldopen.service.episode_files import source_folder
@@ -55,6 +56,7 @@ def _make(service: Service, export: Export) -> None:
     files = service.files.under(export.folder)
     if files.names():  # An earlier request in the queue has made it.
         return
+    disk.require_room(service.settings)
     with reaching_storage(), tempfile.TemporaryDirectory(dir=service.workspace) as folder:
         export.write(output := Path(folder, export.filename))
         with service.database.begin() as transaction:

@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from coldopen.errors import ColdopenError, UnavailableError
+from coldopen.service.disk import outage_behind
 from coldopen.service.logs import log_outage
 from coldopen.service.processes import SPAWN, become_child
 from coldopen_app.problems import HttpProblem
@@ -25,12 +26,12 @@ IDLE_SECONDS = 900
 def _outcome(call: Callable[[], object]) -> object:
     try:
         return call()
-    except UnavailableError as error:
-        log_outage(log, error)  # Its cause does not travel with it.
-        return error
-    except (ColdopenError, HttpProblem) as error:
-        return error
     except Exception as error:
+        if outage := outage_behind(error):
+            log_outage(log, outage)  # Its cause does not travel with it.
+            return outage
+        if isinstance(error, ColdopenError | HttpProblem):
+            return error
         log.exception("A request's work raised an exception")
         return RuntimeError(f"A child process raised {type(error).__name__}.")
 

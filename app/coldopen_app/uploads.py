@@ -17,6 +17,7 @@ from python_multipart.multipart import parse_options_header
 
 from coldopen.errors import BadInputError, TooLargeError, UnavailableError
 from coldopen.limits import MAX_EPISODE_BYTES, MAX_TRANSCRIPT_BYTES, amount
+from coldopen.service import disk
 from coldopen_app.auth import MAX_JSON_BYTES
 from coldopen_app.problems import HttpProblem
 
@@ -25,7 +26,6 @@ BATCH_BYTES = 256 * 1024
 MAX_PARTS = 20
 MAX_FORM_BYTES = MAX_EPISODE_BYTES + MAX_TRANSCRIPT_BYTES + MAX_PARTS * MAX_JSON_BYTES
 LIMITS = {"file": MAX_EPISODE_BYTES, "transcript": MAX_TRANSCRIPT_BYTES}
-DISK_FULL = "The server's disk is full."
 
 
 def too_large(name: str) -> TooLargeError:
@@ -84,7 +84,7 @@ class Body:
         except FormParserError:
             raise HttpProblem(400, "bad_request", "The multipart body is malformed.") from None
         except OSError as error:
-            raise UnavailableError(DISK_FULL) from error
+            raise UnavailableError(disk.FULL) from error
         if form and not form.ended:
             raise HttpProblem(400, "bad_request", "The multipart body ends too early.")
 

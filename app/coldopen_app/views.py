@@ -39,8 +39,12 @@ def trailer_fields(request: Request, made: Rendition) -> dict[str, Any] | None:
     }
 
 
+def _reason(job: Job) -> dict[str, str | None] | None:
+    return {"code": job.error_code, "detail": job.error} if job.error else None
+
+
 def _job_fields(request: Request, job: Job, edit: Rendition | None) -> dict[str, Any]:
-    reason = {"code": job.error_code, "detail": job.error} if job.error else None
+    reason = _reason(job)
     return {
         "id": job.id,
         "status": job.status,
@@ -55,6 +59,7 @@ def _job_fields(request: Request, job: Job, edit: Rendition | None) -> dict[str,
         "trailer": trailer_fields(request, edit or job),
         "role": "main" if job.main else "other",
         "edited": edit is not None,
+        "withdrawn": (edit or job).blocked,
     }
 
 
@@ -69,10 +74,12 @@ def episode_view(request: Request, episode: Episode, jobs: list[Job]) -> Episode
     database = service_of(request).database
     edit = edits.current(database, episode)
     show = shows.find(database, episode.client, episode.show_id)
+    failed = (job for job in jobs if job.status == Status.FAILED and not job.superseded)
     facts = {name: getattr(episode, name) for name in FACTS} | {
         "show_title": show and show.title,
         "url": episode.url,
         "remaking": any(job.remake and job.status in UNFINISHED for job in jobs),
+        "remake_error": next((_reason(job) for job in failed if job.remake), None),
         "source_kept": episode.source_used_at is not None,
     }
     return EpisodeView.model_validate(_job_fields(request, jobs[0], edit) | facts)

@@ -149,7 +149,7 @@ def test_a_feed_is_sized_imported_steered_and_deleted(page, site, client, host, 
     visit(page, client, "add?from=feed")
     page.get_by_label("The feed’s address").fill(write_feed(host, 7))
     button(page, "Check the feed").click()
-    expect(page.locator(".dry-run")).to_contain_text("3.5 h")
+    expect(page.locator(".dry-run")).to_contain_text("0.1 h")
     assert client.get("/v1/shows").json()["shows"] == []
 
     with site.holding("transcribe"):

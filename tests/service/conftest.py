@@ -14,6 +14,7 @@ from coldopen.settings import Settings
 from coldopen.storage import Files
 from service.deployment import Deployment
 from service.servers import MissingServer, running_servers
+from service.simulated_shows import Catalogue
 
 Call = namedtuple("Call", "path headers body")
 
@@ -141,3 +142,8 @@ def new_host():
 @pytest.fixture
 def host(new_host):
     return new_host()
+
+
+@pytest.fixture
+def catalogue(database, configured, host):
+    return Catalogue(database, configured, host)

@@ -11,14 +11,14 @@ NAMESPACES = {
 }
 
 
-def item(number, url="/audio.mp3", more=""):
+def item(number, url="/audio.mp3", more="", seconds=45, size=1):
     """The higher the number, the newer the episode."""
     return (
         f"<item><title>Episode {number}</title><guid>guid-{number}</guid>"
         f"<description><![CDATA[<p>Notes &amp; <a>links</a></p>for {number}]]></description>"
         f"<pubDate>{formatdate(1.6e9 + number * DAY)}</pubDate>"
-        f"<itunes:duration>30:00</itunes:duration>"
-        f'<enclosure url="{url}" type="audio/mpeg" length="1"/>{more}</item>'
+        f"<itunes:duration>{seconds // 60}:{seconds % 60:02}</itunes:duration>"
+        f'<enclosure url="{url}" type="audio/mpeg" length="{size}"/>{more}</item>'
     )
 
 

@@ -1,62 +1,19 @@
 """Shows on the record alone, in both databases: identity, fairness, pausing and polling."""
 
+import re
+
 import pytest
+from lxml import etree
 
 from coldopen.options import Options
-from coldopen.service.db import episodes, listing, queue, shows
+from coldopen.service.db import episodes, published, queue, retries, shows
 from coldopen.service.db.rows import Episode, Priority, new_id
-from coldopen.service.feeds import polling
+from coldopen.service.feeds import polling, rss_writer
 from coldopen.service.feeds.estimate import forecast
-from coldopen.service.feeds.show_options import ShowOptions
 from service import feeds
 from service.checks import at_once
 from service.servers import until
-
-RESULT = {"timings": {"render": 1.0}, "review": []}
-
-
-class Catalogue:
-    def __init__(self, database, configured, host):
-        self.database, self.host = database, host
-        self.settings = configured.model_copy(update={"allow_hosts": host.address})
-
-    def publish(self, name, numbers, audio="/audio.mp3"):
-        items = [feeds.item(n, audio).replace("Episode ", name) for n in numbers]
-        return feeds.serve(self.host, f"/{name}", feeds.document(items, f"Show {name}"))
-
-    def follow(self, url, **options):
-        return polling.follow(self.database, self.settings, "c", url, ShowOptions(), **options)
-
-    def add(self, name, count, **options):
-        return self.follow(self.publish(name, range(count)), **options).show
-
-    def poll(self, show):
-        return polling.poll(self.database, self.settings, shows.find(self.database, "c", show.id))
-
-    def work(self, count=1000, code=None):
-        """The titles of the next jobs, which are ended."""
-        titles = []
-        while len(titles) < count and (jobs := queue.next_up(self.database, 1)):
-            job, episode = queue.claim(self.database, jobs[0].id, 60)
-            if code:
-                queue.fail(self.database, job, code, "Why.")
-            else:
-                queue.note_download(self.database, job, episode, episode.id)
-                queue.finish(self.database, job, RESULT, 900, 900)
-            titles.append(episode.title)
-        return titles
-
-    def listed(self, **wanted):
-        rows = listing.page(self.database, "c", listing.Filter(**wanted), 100)
-        return {row["title"]: row["id"] for row in rows}
-
-    def backfill(self, show):
-        return shows.standings(self.database, [shows.find(self.database, "c", show.id)])[0].backfill
-
-
-@pytest.fixture
-def catalogue(database, configured, host):
-    return Catalogue(database, configured, host)
+from service.simulated_shows import RESULT
 
 
 def test_shows_take_turns_and_a_new_episode_goes_first(catalogue):
@@ -77,7 +34,7 @@ def test_shows_take_turns_and_a_new_episode_goes_first(catalogue):
 def test_a_back_fill_is_paused_resumed_and_cancelled(catalogue):
     database, show = catalogue.database, catalogue.add("a", 6)
     catalogue.add("b", 10)
-    in_hand, _ = queue.claim(database, queue.next_up(database, 1)[0].id, 60)
+    in_hand, _ = catalogue.start()
     shows.change(database, show, paused=True)
     queue.hand_back(database, in_hand)
     assert catalogue.work(4) == ["b9", "b8", "b7", "b6"] and catalogue.backfill(show) == "paused"
@@ -85,7 +42,7 @@ def test_a_back_fill_is_paused_resumed_and_cancelled(catalogue):
     assert catalogue.work(4) == ["a5", "b5", "a4", "b4"]  # It does not make up for lost turns.
 
     queue.cancel(database, catalogue.listed()["a2"])
-    in_hand, _ = queue.claim(database, queue.next_up(database, 1)[0].id, 60)
+    in_hand, _ = catalogue.start()
     shows.cancel(database, show)
     assert not queue.finish(database, in_hand, RESULT, 1, 1)
     assert catalogue.work() == ["b3", "b2", "b1", "b0"] and catalogue.backfill(show) == "cancelled"
@@ -99,8 +56,8 @@ def test_opting_out_holds_even_new_episodes_and_retries(catalogue):
     shows.change(database, show, opted_out=True)
     catalogue.publish("a", range(4))
     catalogue.poll(show)
-    assert queue.retry_failed(database, "other", None, None) == 0
-    assert queue.retry_failed(database, "c", "no_speech", show.id) == 1
+    assert retries.retry_failed(database, "other", None, None) == 0
+    assert retries.retry_failed(database, "c", "no_speech", show.id) == 1
     assert catalogue.work() == []
     shows.change(database, show, opted_out=False)
     assert catalogue.work() == ["a3", "a1"]
@@ -157,3 +114,51 @@ def test_feeds_are_polled_when_due_and_the_forecast_learns_the_pace(catalogue):
     assert forecast(catalogue.database, catalogue.settings, "c", url).estimated_seconds == 4
     poller = polling.Poller(catalogue.database, catalogue.settings)
     until(lambda: poller.poll_due() or len(catalogue.listed()) == 4)
+
+
+def test_resuming_keeps_to_the_newest_that_were_asked_for(catalogue):
+    database, show = catalogue.database, catalogue.add("a", 50, newest=3)
+    shows.change(database, show, paused=True)
+    shows.resume(database, show)
+    shows.cancel(database, show)
+    shows.resume(database, show)
+    catalogue.publish("a", range(-20, 51))  # A new episode, and the archive.
+    catalogue.poll(show)
+    assert catalogue.work() == ["a50", "a49", "a48", "a47"]
+    assert (catalogue.backfill(show), catalogue.standing(show).left_out) == ("done", 67)
+
+
+@pytest.mark.parametrize(
+    "address", ["/{n}.mp3?expires={time}", "/get?id={n}&amp;expires={time}", "/{time}/{n}.mp3"]
+)
+def test_items_without_guids_are_known_again_when_their_addresses_expire(catalogue, address):
+    def publish(numbers, time):
+        items = [feeds.item(n, address.format(n=n, time=time)) for n in numbers]
+        bare = (re.sub("<guid>.*</guid>", "", item) for item in items)
+        return feeds.serve(catalogue.host, "/feed", feeds.document(bare))
+
+    database = catalogue.database
+    show = catalogue.follow(publish(range(3), 1000)).show
+    episodes.delete(database, catalogue.listed()["Episode 1"])
+    for time in 2000, 3000:
+        publish(range(4), time)
+        catalogue.poll(show)
+        assert catalogue.standing(show).episodes["queued"] == 3
+    assert "3000" in episodes.find(database, "c", catalogue.listed()["Episode 0"])[0].url
+    assert catalogue.follow(publish(range(4), 4000), restore_deleted=True).added == 1
+
+
+def test_the_preview_feed_follows_each_items_own_explicit_tag(catalogue):
+    def tags(*stated):
+        more = [value and f"<itunes:explicit>{value}</itunes:explicit>" for value in stated]
+        items = [feeds.item(-n, more=each) for n, each in enumerate(more)]
+        show = catalogue.follow(feeds.serve(catalogue.host, "/feed", feeds.document(items))).show
+        catalogue.work()
+        results = published.of_show(catalogue.database, show)
+        for each in results:
+            each.result.update(bytes=1, duration=1)
+        feed = etree.fromstring(rss_writer.preview_feed(show, "", "", results))
+        return [item.findtext("{*}explicit") for item in feed.iter("item")]
+
+    assert tags("Yes", "false", "") == ["true", "false", None]
+    assert tags("", "true", "") == [None, "true", None]

@@ -12,9 +12,11 @@ from coldopen.errors import ColdopenError, UnavailableError
 from coldopen.options import Options
 from coldopen.service.db import (
     episodes,
+    fair_queue,
     pending_deletes,
     published,
     queue,
+    retries,
     stats,
     tables,
     webhook_outbox,
@@ -29,7 +31,8 @@ RESULT = {"timings": {"render": 1.0}, "review": []}
 
 
 def add(database, client="c", hold=None, **fields):
-    episode = Episode(new_id(), client, 0, **fields)
+    stored = {"digest": new_id(), "source_used_at": 1} if "url" not in fields else {}
+    episode = Episode(new_id(), client, 0, **stored | fields)
     episodes.accept(database, episode, Options(), Priority.NORMAL, hold)
     return current(database, episode.id, client)
 
@@ -48,18 +51,19 @@ def test_racing_workers_claim_a_job_or_its_audio_once(database):
     assert sum(map(bool, at_once(lambda id: queue.claim(database, id, 60), [job.id] * 4))) == 1
     twins = [add(database, digest="same", source_used_at=1).id for _ in range(4)]
     assert sum(map(bool, at_once(lambda id: queue.claim(database, id, 60), twins))) == 1
-    assert queue.next_up(database, 10) == []
+    assert fair_queue.next_up(database, 10) == []
     assert queue.claim(database, add(database, "other", digest="same").id, 60)
 
 
 def test_a_download_of_audio_in_hand_waits_for_its_transcript(database):
     first, _ = queue.claim(database, add(database, digest="same", source_used_at=1).id, 60)
-    job, episode = queue.claim(database, add(database, url="u").id, 60)
-    assert queue.note_download(database, job, episode, "same") is None
-    assert queue.next_up(database, 1) == []
+    job, _ = queue.claim(database, add(database, url="u").id, 60, fair_queue.TO_DOWNLOAD)
+    assert queue.note_download(database, job, "same", 1)
+    assert fair_queue.next_up(database, 1) == []
     queue.finish(database, first, RESULT, 1, 1)
     _, episode = queue.claim(database, job.id, 60)
     assert (episode.digest, queue.twin_of(database, episode)) == ("same", first.episode_id)
+    assert not queue.hand_back(database, job)  # The download's attempt has the same number.
 
 
 def test_an_episode_that_kills_every_worker_fails_in_the_end(database):
@@ -76,7 +80,7 @@ def test_an_episode_that_kills_every_worker_fails_in_the_end(database):
 
 def test_an_added_trailers_player_plays_it_and_the_main_ones_follows_remakes(database):
     def finished():
-        job, _ = queue.claim(database, queue.next_up(database, 1)[0].id, 60)
+        job, _ = queue.claim(database, fair_queue.next_up(database, 1)[0].id, 60)
         queue.finish(database, job, RESULT, 1, 1)
         return job.token
 
@@ -96,7 +100,7 @@ def test_retention_spares_audio_that_a_job_needs(database):
     assert not episodes.find(database, "c", job.episode_id)[0].source_gone
     queue.cancel(database, job.episode_id)
     episodes.expire_sources(database, 60)
-    assert queue.retry(database, job.episode_id)
+    assert retries.retry(database, job.episode_id)
 
 
 def test_files_of_an_upload_that_was_never_accepted_are_swept(database, tmp_path, monkeypatch):
@@ -146,7 +150,7 @@ def test_only_the_current_attempt_writes_and_each_ending_is_announced_once(datab
         elif step == "expire":
             queue.expire_leases(database)
         elif step in ("cancel", "retry"):
-            getattr(queue, step)(database, job.episode_id)
+            getattr(queue if step == "cancel" else retries, step)(database, job.episode_id)
         elif age < len(claims):
             entitled = age == 0 and before.status == "running"
             assert writes[step](claims[age]) == entitled
@@ -173,8 +177,15 @@ def test_a_password_with_an_at_sign_is_explained_and_not_repeated(tmp_path):
 
 
 def test_a_worker_that_goes_silent_is_lost_and_one_that_signs_off_is_not(database):
-    for name in "killed", "stopped":
+    for name in "here:killed", "here:stopped":
         stats.note_worker(database, name, "cpu")
-    stats.forget_worker(database, "stopped")
+    stats.forget_worker(database, "here:stopped")
     now = stats.snapshot(database, lease=-1)
-    assert (now.workers, [worker.name for worker in now.lost_workers]) == ([], ["killed"])
+    assert (now.workers, [worker.name for worker in now.lost_workers]) == ([], ["here:killed"])
+    with database.begin() as transaction:
+        transaction.execute(
+            tables.workers.update().values(seen_at=tables.workers.c.seen_at - 99, started_at=0)
+        )
+    for name, lost in ("elsewhere:new", 1), ("here:new", 0):
+        stats.note_worker(database, name, "cpu")
+        assert len(stats.snapshot(database, lease=60).lost_workers) == lost

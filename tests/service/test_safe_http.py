@@ -13,7 +13,6 @@ import requests
 from requests_hardened.ip_filter_adapter import IPFilterAdapter
 
 from coldopen.errors import BadInputError, DownloadError, RefusedDownloadError, TooLargeError
-from coldopen.progress import silent
 from coldopen.service import safe_http
 from coldopen.service.deadline import Deadline
 from coldopen.service.safe_http import MAX_REDIRECTS, GuardedSession, check_address, download
@@ -24,7 +23,7 @@ from service.checks import dripping
 def fetch(host):
     def fetch(path, allow=host.address, seconds=60):
         url = path if "://" in path else host.url + path
-        return download(url, io.BytesIO(), allow, 10_000, Deadline(seconds), silent)
+        return download(url, io.BytesIO(), allow, 10_000, Deadline(seconds), lambda *sizes: None)
 
     return fetch
 

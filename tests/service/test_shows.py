@@ -51,7 +51,9 @@ def test_a_show_from_its_dry_run_to_its_preview_feed(site, client, host, audio):
     feeds.serve(host, "/audio.mp3", audio["file"][1])
     feeds.serve(host, "/art.png", picture(1400))
     title, art = "Tom & <b>Jerry</b>", '<itunes:image href="/art.png"/>'
-    url = feeds.serve(host, "/feed", feeds.document(map(feeds.item, (1, 2)), title, art))
+    # The duration is wrong, and the size shows that the file is the one that is meant.
+    items = [feeds.item(n, seconds=1800, size=len(audio["file"][1])) for n in (1, 2)]
+    url = feeds.serve(host, "/feed", feeds.document(items, title, art))
 
     forecast = client.post("/v1/shows", json={"feed_url": url, "dry_run": True}).json()
     assert (forecast["title"], forecast["episodes"], forecast["hours"]) == (title, 2, 1)
@@ -172,7 +174,7 @@ def test_the_command_makes_a_feeds_trailers_with_no_server(site, host, audio, tm
     (listed := tmp_path / "shows.opml").write_text(feeds.opml(f"{host.url}/gone", url), "utf-16")
     run = feed(listed, "--dry-run")
     gone, found = map(json.loads, run.stdout.splitlines())
-    assert (run.returncode, found["hours"]) == (1, 1.5) and "not an RSS" in gone["error"]
+    assert (run.returncode, found["hours"]) == (1, 0.04) and "not an RSS" in gone["error"]
     run = feed(url, "--newest", 1, "--seconds", 30, "-o", tmp_path / "out")
     assert run.returncode == 0, run.stderr
     assert json.loads(run.stdout)["episodes"]["cancelled"] == 2

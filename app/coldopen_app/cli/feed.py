@@ -47,6 +47,7 @@ _NAME_BYTES = 150
 @click.option("--style", type=click.Choice([style.value for style in Style]))
 @click.option("--language", metavar="CODE", help="Detected when left out.")
 @click.option("--block", multiple=True, metavar="PHRASE", help="Keep it out of the trailers.")
+@click.option("--restore-deleted", is_flag=True, help="Bring back episodes that were deleted.")
 @click.option("--client", default="default", help="Whose show it is.")
 def feed(
     url: str,
@@ -54,6 +55,7 @@ def feed(
     output: Path | None,
     newest: int | None,
     block: tuple[str, ...],
+    restore_deleted: bool,
     client: str,
     **given: Any,
 ) -> None:
@@ -63,8 +65,9 @@ def feed(
     """
     from pydantic import ValidationError
 
-    from coldopen.service.db import shows, stats
+    from coldopen.service.db import stats
     from coldopen.service.db.database import Database
+    from coldopen.service.db.standings import standings
     from coldopen.service.feeds.estimate import forecast
     from coldopen.service.feeds.polling import follow
     from coldopen.service.feeds.show_options import ShowOptions
@@ -85,11 +88,13 @@ def feed(
             return asdict(forecast(database, settings, client, address, newest))
         if output:
             output.mkdir(parents=True, exist_ok=True)
-        followed = follow(database, settings, client, address, choices, newest=newest)
+        followed = follow(
+            database, settings, client, address, choices, False, newest, restore_deleted
+        )
         taken.append(show := followed.show)
         if output:
             _work(settings, database, show)
-        [standing] = shows.standings(database, [show])
+        [standing] = standings(database, [show])
         facts = {"id": show.id, "title": show.title, "added": followed.added, **asdict(standing)}
         made = _save(settings, database, show, output) if output else {}
         return facts | made | {"warnings": followed.warnings}
@@ -130,7 +135,7 @@ def _outcomes(
 
 def _work(settings: "Settings", database: "Database", show: "Show") -> None:
     """Does this show's jobs and no others. A server's workers may take some of them meanwhile."""
-    from coldopen.service.db import queue, shows
+    from coldopen.service.db import fair_queue, queue, shows
     from coldopen.service.episode_files import leave_mark, open_files, require_mark
     from coldopen.service.logs import start_logging
     from coldopen_worker.jobs.embedded import POLL_SECONDS
@@ -140,10 +145,10 @@ def _work(settings: "Settings", database: "Database", show: "Show") -> None:
     # A database that others share has their storage too, which must not be mistaken.
     (require_mark if settings.database_url else leave_mark)(open_files(settings))
     runner = Runner(settings, database)
-    with runner.on_duty():
+    with runner.on_duty(which=shows.jobs_of(show)):
         while shows.has_work(database, show):
             queue.expire_leases(database)
-            if jobs := queue.next_up(database, 1, shows.jobs_of(show)):
+            if jobs := fair_queue.next_up(database, 1, shows.jobs_of(show)):
                 runner.run(jobs[0].id)
             else:
                 time.sleep(POLL_SECONDS)

@@ -8,7 +8,8 @@ from fastapi import Query, Request
 from starlette.convertors import StringConvertor, register_url_convertor
 
 from coldopen.errors import ConflictError, UnavailableError
-from coldopen.service.db import amendments, episodes, keys, listing, queue
+from coldopen.service import disk
+from coldopen.service.db import amendments, episodes, keys, listing, queue, retries
 from coldopen.service.db.keys import Scope
 from coldopen.service.db.rows import Priority, Status
 from coldopen.service.episode_files import EpisodeFiles
@@ -56,13 +57,15 @@ def list_episodes(
     cause: Cause | None = None,
     needs_review: bool | None = None,
     counted: bool = False,
+    remake: Status | None = None,
+    withdrawn: bool = False,
 ) -> EpisodePage:
     """Your episodes, newest first.
 
     Each word of `q` must occur in the title, the file's name, the external id or the show's title.
     """
     database, base = service_of(request).database, public_base(request)
-    wanted = listing.Filter(status, cause, show_id, external_id, needs_review, q)
+    wanted = listing.Filter(status, cause, show_id, external_id, needs_review, q, remake, withdrawn)
     rows = listing.page(database, client_of(request), wanted, limit + 1, cursor)
     summaries = [summary_fields(row, base) for row in rows[:limit]]
     following = rows[limit - 1]["id"] if len(rows) > limit else None
@@ -82,6 +85,7 @@ def get_episode(request: Request, id: str) -> EpisodeView:
 def delete_episode(request: Request, found: OwnEpisode) -> None:
     """Stops any work on the episode, and removes its audio, transcript and trailers."""
     service, episode = service_of(request), found[0]
+    disk.make_room_to_delete(service.settings)
     episodes.delete(service.database, episode.id)
     log.info("Episode deleted", extra={"episode": episode.id})
     with suppress(UnavailableError):  # The files are on record as litter, and will be swept.
@@ -106,7 +110,7 @@ def retry_episode(
     service, episode = service_of(request), found[0]
     if wanted and (changes := intake.resubmission(service, wanted)):
         amendments.resubmit(service.database, episode.id, **changes)
-    if not queue.retry(service.database, episode.id):
+    if not retries.retry(service.database, episode.id):
         raise ConflictError("Only a failed or cancelled episode can be retried.")
     service.on_new_job()
     return get_episode(request, episode.id)
@@ -114,9 +118,9 @@ def retry_episode(
 
 @router.post("/v1/episodes/retry", status_code=202, responses=documented(400, 413))
 def retry_episodes(request: Request, which: Failures) -> Retried:
-    """Queues your failed episodes again, as backlog: all, or those of one cause or show."""
+    """Queues your failed episodes and remakes again, as backlog: all, or one cause's or show's."""
     service = service_of(request)
-    retried = queue.retry_failed(service.database, client_of(request), which.cause, which.show_id)
+    retried = retries.retry_failed(service.database, client_of(request), which.cause, which.show_id)
     service.on_new_job()
     return Retried(retried=retried)
 

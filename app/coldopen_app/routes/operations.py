@@ -61,6 +61,7 @@ def get_operations(
             "episodes": counts.statuses,
             "needs_review": counts.needs_review,
             "failures": [{"cause": cause, "count": n} for cause, n in counts.failures.items()],
+            "failed_remakes": counts.failed_remakes,
             "backfills": show_fields(request, busy),
             "stoppages": overview.stoppages(service, now),
             "service": overview.service_fields(service, now, hours)

@@ -6,12 +6,16 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.encoders import jsonable_encoder
 
 from coldopen.errors import BadInputError
 from coldopen.formats.feed_links import read_opml
+from coldopen.limits import MAX_FEED_ITEMS
+from coldopen.service import disk
 from coldopen.service.db import listing, published, shows
 from coldopen.service.db.rows import Show
+from coldopen.service.db.standings import standings
 from coldopen.service.feeds import lists, polling, rss_writer
 from coldopen.service.feeds.estimate import Forecast, forecast
 from coldopen.service.feeds.fetching import spellings
@@ -51,10 +55,10 @@ OwnShow = Annotated[Show, Depends(own_show)]
 
 
 def show_fields(request: Request, wanted: Sequence[Show]) -> list[dict[str, Any]]:
-    standings = shows.standings(service_of(request).database, wanted)
+    found = standings(service_of(request).database, wanted)
     return [
         asdict(show) | asdict(standing) | {"preview_feed": feed_address(request, show)}
-        for show, standing in zip(wanted, standings, strict=True)
+        for show, standing in zip(wanted, found, strict=True)
     ]
 
 
@@ -114,7 +118,7 @@ def _follow(
     if wanted.dry_run:
         polling.checked(wanted, service.settings)
         return forecast(*whose, wanted.newest)
-    followed = polling.follow(*whose, wanted, wanted.paused, wanted.newest)
+    followed = polling.follow(*whose, wanted, wanted.paused, wanted.newest, wanted.restore_deleted)
     service.on_new_job()
     if followed.is_new:
         response.status_code = 201
@@ -146,21 +150,27 @@ def get_show(request: Request, show: OwnShow) -> ShowView:
 
 
 @router.patch("/v1/shows/{id}", responses=documented(400, 413))
-def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> ShowView:
-    """Changes the fields that are given, for every trailer that has not been started."""
+async def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> ShowView:
+    """Changes the fields that are given, for every trailer that has not been started.
+
+    A finished one that holds a blocked phrase stops being public.
+    """
     service = service_of(request)
     values = polling.checked(changes, service.settings)
     if changes.feed_url:
         # Answers hide the login, so an address that is sent back has none.
         values["feed_url"] = with_login(spellings(changes.feed_url)[0], show.feed_url)
         check_address(values["feed_url"], service.settings.allow_hosts)
-    return _changed(request, shows.change(service.database, show, **values))
+    changed = await heavy.run(request, heavy.READS, shows.change, service.database, show, **values)
+    return await run_in_threadpool(_changed, request, changed)
 
 
 @router.delete("/v1/shows/{id}", status_code=204)
 def delete_show(request: Request, show: OwnShow) -> None:
     """Stops following the feed, and deletes the show's episodes."""
-    shows.delete(service_of(request).database, show)
+    service = service_of(request)
+    disk.make_room_to_delete(service.settings)
+    shows.delete(service.database, show)
 
 
 @router.post("/v1/shows/{id}/pause")
@@ -170,9 +180,14 @@ def pause_backfill(request: Request, show: OwnShow) -> ShowView:
 
 
 @router.post("/v1/shows/{id}/resume")
-def resume_backfill(request: Request, show: OwnShow) -> ShowView:
-    """Goes on with a back-fill that was paused or cancelled."""
-    return _changed(request, shows.resume(service_of(request).database, show))
+def resume_backfill(
+    request: Request, show: OwnShow, newest: Annotated[int, Query(ge=0, le=MAX_FEED_ITEMS)] = 0
+) -> ShowView:
+    """Goes on with a back-fill that was paused or cancelled. `newest` widens it to that many."""
+    database = service_of(request).database
+    if newest:
+        shows.widen(database, show, newest)
+    return _changed(request, shows.resume(database, show))
 
 
 @router.post("/v1/shows/{id}/cancel")
@@ -190,10 +205,12 @@ async def poll_show(request: Request, show: OwnShow) -> ShowView:
 
 
 @router.post("/v1/shows/{id}/remake", status_code=202)
-def remake_show(request: Request, show: OwnShow) -> Remaking:
-    """Remakes every finished episode's trailer, as back-fill."""
+async def remake_show(request: Request, show: OwnShow, withdrawn: bool = False) -> Remaking:
+    """Remakes every finished episode's trailer as back-fill, or only those that are withdrawn."""
     service = service_of(request)
-    remaking = shows.remake(service.database, show)
+    remaking = await heavy.run(
+        request, heavy.READS, shows.remake, service.database, show, withdrawn
+    )
     service.on_new_job()
     return Remaking(remaking=remaking)
 

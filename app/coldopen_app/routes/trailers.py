@@ -4,15 +4,21 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from coldopen.errors import BadInputError, ConflictError
-from coldopen.service.db import amendments, edits, episodes
+from coldopen.service.db import amendments, earlier_addresses, edits, episodes
 from coldopen.service.db.rows import Status
 from coldopen_app import intake
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
 from coldopen_app.problems import HttpProblem, documented, not_found
 from coldopen_app.routes.editing import AddedTrailer, job_named
 from coldopen_app.routes.public import file_responses
-from coldopen_app.schemas.episodes import JobList, JobView, TrailerRequest
-from coldopen_app.views import job_view
+from coldopen_app.schemas.episodes import (
+    EarlierAddress,
+    EarlierAddresses,
+    JobList,
+    JobView,
+    TrailerRequest,
+)
+from coldopen_app.views import job_view, public_base
 
 router = keyed_router("Trailers")
 
@@ -83,3 +89,22 @@ def delete_trailer(request: Request, found: OwnEpisode, trailer_id: str) -> None
     if (job := job_named(found[1], trailer_id)).main:
         raise ConflictError("The episode's own trailer goes only with the episode.")
     amendments.delete_trailer(service_of(request).database, job)
+
+
+@router.get("/v1/episodes/{id}/earlier-addresses")
+def list_earlier_addresses(request: Request, found: OwnEpisode) -> EarlierAddresses:
+    """The addresses that still play a trailer which has since been edited, undone or remade."""
+    tokens = earlier_addresses.tokens(service_of(request).database, found[0])
+    base = public_base(request)
+    return EarlierAddresses(
+        addresses=[EarlierAddress(token=token, url=f"{base}{token}.mp3") for token in tokens]
+    )
+
+
+@router.delete("/v1/episodes/{id}/earlier-addresses", status_code=204, responses=documented(409))
+def withdraw_earlier_addresses(
+    request: Request, found: OwnEpisode, token: str | None = None
+) -> None:
+    """Ends them all, or the one with this token. Players go on with the present trailer."""
+    if not earlier_addresses.withdraw(service_of(request).database, found[0].id, token) and token:
+        raise not_found("earlier address")

@@ -96,8 +96,14 @@ class TrailerView(TrailerLink):
     timings: dict[str, Any]
 
 
+Withdrawn = Annotated[
+    bool, Field(description="The trailer holds a blocked phrase: it is not public.")
+]
+
+
 class JobView(BaseModel):
     id: Id
+    withdrawn: Withdrawn
     status: Status
     stage: Stage | None = Field(description="What is being done, while it runs.")
     progress: float = Field(description="How much of that stage is done, from 0 to 1.")
@@ -138,6 +144,7 @@ class EpisodeView(_EpisodeFacts, JobView):
 
     url: WithoutLogin | None = Field(description="The audio's address, if it has one.")
     remaking: bool = Field(description="A new automatic trailer is on its way.")
+    remake_error: Reason | None = Field(description="Why the latest remake failed.")
     source_kept: bool = Field(description="Edits, remakes and more trailers need its audio.")
 
 
@@ -147,6 +154,7 @@ class EpisodeSummary(_EpisodeFacts):
     progress: float
     error: Reason | None
     trailer: TrailerLink | None
+    withdrawn: Withdrawn
 
 
 class Position(BaseModel):
@@ -159,6 +167,14 @@ class EpisodePage(BaseModel):
     episodes: list[EpisodeSummary]
     next_cursor: str | None = Field(description="Pass as `cursor` for the next page, if any.")
     position: Position | None = Field(default=None, description="Only with `counted=true`.")
+
+
+class EarlierAddress(TrailerLink):
+    token: str
+
+
+class EarlierAddresses(BaseModel):
+    addresses: list[EarlierAddress]
 
 
 class WebhookSecret(BaseModel):
@@ -177,6 +193,9 @@ class RetryChanges(BaseModel, extra="forbid"):
     url: Address | None = Field(default=None, description="In place of one that gave no audio.")
     without_transcript: StrictBool = Field(
         default=False, description="Transcribe, and forget the transcript that was sent."
+    )
+    any_length: StrictBool = Field(
+        default=False, description="Take a download that is far shorter than its feed states."
     )
 
 

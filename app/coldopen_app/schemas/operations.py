@@ -41,6 +41,7 @@ class Operations(BaseModel):
     episodes: dict[Status, int]
     needs_review: int
     failures: list[FailureCount]
+    failed_remakes: int
     backfills: list[ShowView]
     stoppages: list[str] = Field(description="Why nothing in the queue will start, if so.")
     service: ServiceState | None = Field(description="Null without the admin scope.")

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from coldopen.limits import MAX_FEED_ITEMS, MAX_LISTED_FEEDS
 from coldopen.service.db.rows import Status
-from coldopen.service.db.shows import Backfill
+from coldopen.service.db.standings import Backfill
 from coldopen.service.feeds.show_options import PastedAddress, ShowOptions
 from coldopen.service.logins import WithoutLogin
 from coldopen_app.schemas.episodes import Id, Position
@@ -17,6 +17,9 @@ class Following(ShowOptions):
         default=False, description="Tell what it would take, and queue nothing."
     )
     paused: StrictBool = Field(default=False, description="Start with the back-fill paused.")
+    restore_deleted: StrictBool = Field(
+        default=False, description="Bring back the episodes that were deleted."
+    )
     newest: StrictInt | None = Field(
         default=None,
         ge=0,
@@ -63,6 +66,9 @@ class ShowView(ShowOptions, extra="ignore"):
     preview_feed: str = Field(description="The trailers' own feed, which needs no key.")
     backfill: Backfill
     episodes: dict[Status, int]
+    left_out: int = Field(description="The cancelled episodes that lie beyond `newest`.")
+    remakes: dict[Status, int] = Field(description="Each episode's latest remake.")
+    withdrawn: int = Field(description="Episodes whose trailer holds a blocked phrase.")
 
 
 class FollowedShow(ShowView):

@@ -45,6 +45,7 @@ class Item:
     size: int | None
     artwork_url: str | None
     transcript_url: str | None
+    explicit: bool | None = None  # None leaves it to the channel.
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +99,7 @@ def read_feed(data: bytes, address: str = "") -> Feed:
         artwork_url=channel.artwork(),
         link=channel.address(channel.text("link")) or channel.link("alternate"),
         author=channel.line("itunes:author") or _atom_author(channel),
-        explicit=channel.text("itunes:explicit").lower() in ("true", "yes", "explicit"),
+        explicit=bool(_explicit(channel)),
         categories=tuple(dict.fromkeys(filter(None, _categories(channel)))),
         items=in_order(items),
         warnings=tuple(warnings),
@@ -188,8 +189,14 @@ def _item(tags: Tags, language: str | None) -> Item | None:
                 size=size,
                 artwork_url=tags.artwork(),
                 transcript_url=_transcript(tags, language),
+                explicit=_explicit(tags),
             )
     return None
+
+
+def _explicit(tags: Tags) -> bool | None:
+    stated = tags.text("itunes:explicit").lower()
+    return stated in ("true", "yes", "explicit") if stated else None
 
 
 def _transcript(tags: Tags, language: str | None) -> str | None:

@@ -11,9 +11,8 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 
 from coldopen.errors import ColdopenError, UnavailableError
-from coldopen.service.db import queue
+from coldopen.service.db import fair_queue
 from coldopen.service.db.database import Database
-from coldopen.service.db.rows import Priority
 
 OFFERED = 16
 TIMEOUT_SECONDS = 5
@@ -32,24 +31,19 @@ class Dispatch:
         except ValueError:
             raise ColdopenError("COLDOPEN_REDIS_URL must look like redis://host:6379/0.") from None
         self._database = database
-        # A worker empties these in order. RQ's default serializer is pickle.
-        self.queues = {
-            priority: Queue(f"coldopen-{priority}", self.redis, serializer=JSONSerializer)
-            for priority in Priority
-        }
+        # RQ's default serializer is pickle.
+        self.queue = Queue("coldopen", self.redis, serializer=JSONSerializer)
 
     def offer(self) -> None:
-        if not (jobs := queue.next_up(self._database, OFFERED)):
+        if not (wanted := [job.id for job in fair_queue.next_up(self._database, OFFERED)]):
             return
         try:
-            for priority, line in self.queues.items():
-                wanted = [job.id for job in jobs if job.priority is priority]
-                offered = line.get_job_ids()
-                if offered != wanted[: len(offered)]:  # Another show has joined, say, or paused.
-                    line.empty()  # type: ignore[no-untyped-call]
-                    offered = []
-                for job_id in wanted[len(offered) :]:
-                    line.enqueue_call("coldopen.job", job_id=job_id)
+            offered = self.queue.get_job_ids()
+            if offered != wanted[: len(offered)]:  # Another client has joined, say.
+                self.queue.empty()  # type: ignore[no-untyped-call]
+                offered = []
+            for job_id in wanted[len(offered) :]:
+                self.queue.enqueue_call("coldopen.job", job_id=job_id)
         except RedisError as error:
             raise UnavailableError(AWAY) from error
 

@@ -53,11 +53,13 @@ class EpisodeFiles:
     root: Files
     source: Files  # The audio, named by its SHA-256.
     checkpoints: Files  # The pipeline's own.
+    offered: Files  # What the feed offers beside the audio, until a trailer has been made.
 
     @classmethod
     def of(cls, files: Files, episode_id: str) -> Self:
         root = files.under(episode_folder(episode_id))
-        return cls(root, files.under(source_folder(episode_id)), root.under("checkpoints"))
+        source = files.under(source_folder(episode_id))
+        return cls(root, source, root.under("checkpoints"), source.under("offered"))
 
     def trailer(self, job_id: str, attempt: int) -> Files:
         """Each attempt has its own folder, so a stale worker cannot change what is published."""

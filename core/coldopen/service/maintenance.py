@@ -2,6 +2,7 @@
 
 import logging
 
+from coldopen.service import disk
 from coldopen.service.db import episodes, pending_deletes, queue
 from coldopen.service.db.database import Database
 from coldopen.service.dispatch import Dispatch
@@ -25,3 +26,4 @@ def tend_files(database: Database, files: Files, settings: Settings) -> None:
     if settings.keep_source_days is not None:
         episodes.expire_sources(database, settings.keep_source_days * 86400)
     pending_deletes.sweep(database, files)
+    disk.keep_reserve(settings)

@@ -3,7 +3,7 @@
 import hashlib
 import ipaddress
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -20,7 +20,6 @@ from urllib3.util import Url, parse_url
 
 from coldopen.errors import BadInputError, DownloadError, RefusedDownloadError, TooLargeError
 from coldopen.limits import amount
-from coldopen.progress import Progress
 from coldopen.service.deadline import Deadline
 from coldopen.service.logins import with_login
 
@@ -152,16 +151,19 @@ def download(
     allow_hosts: str,
     max_bytes: int,
     deadline: Deadline,
-    progress: Progress,
+    progress: Callable[[int, int], None],
 ) -> str:
-    """Saves what the address serves, and returns its SHA-256."""
+    """Saves what the address serves, and returns its SHA-256.
+
+    `progress` is told the bytes so far, and those that the host has declared, or 0.
+    """
     digest = hashlib.sha256()
     with _answer(address, allow_hosts, {"Accept-Encoding": "identity"}, deadline) as response:
         expected = response.raw.length_remaining
         for chunk in _body(response, max_bytes):
             file.write(chunk)
             digest.update(chunk)
-            progress("download", min(file.tell() / expected, 1) if expected else 0)
+            progress(file.tell(), expected or 0)
     return digest.hexdigest()
 
 

@@ -42,8 +42,8 @@ def test_a_careless_feed_reads_as_a_clean_one(saved):
     assert (feed.title, feed.language) == ("Café & Co’s", "en")
     assert feed.items == read_feed(CLEAN, BASE).items
     assert [(found.url, found.seconds) for found in feed.items] == [
-        ("https://example.com/b.mp3?x=1&y=2", 1800),
-        ("https://example.com/a.mp3?x=1&y=2", 1800),
+        ("https://example.com/b.mp3?x=1&y=2", 45),
+        ("https://example.com/a.mp3?x=1&y=2", 45),
     ]
 
 
@@ -93,7 +93,7 @@ def test_a_tag_left_open_costs_no_episode(notes, before):
     ]
     feed = read_feed(document(items), BASE)
     assert [(found.guid, found.seconds) for found in feed.items] == [
-        (f"guid-{n}", 1800) for n in (3, 2, 1)
+        (f"guid-{n}", 45) for n in (3, 2, 1)
     ]
     assert all(found.description.startswith("One") for found in feed.items)
 

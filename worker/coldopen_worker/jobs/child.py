@@ -1,6 +1,5 @@
 """The inside of the engine: a child process that keeps the models warm between jobs."""
 
-import errno
 import logging
 import shutil
 import threading
@@ -8,7 +7,8 @@ from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from coldopen.errors import ColdopenError, UnavailableError
+from coldopen.errors import ColdopenError
+from coldopen.service.disk import outage_behind
 from coldopen.service.logs import about_episode, log_outage
 from coldopen.service.processes import become_child, die_with_parent
 from coldopen.settings import Settings
@@ -16,29 +16,20 @@ from coldopen_worker.jobs.messages import (
     Answer,
     EngineError,
     Failed,
-    Fetch,
-    Fetched,
+    JobInput,
     ProgressUpdate,
     Ready,
-    Task,
 )
 
 log = logging.getLogger(__name__)
 
 NICENESS = 5  # An API on the same machine renders edits, and a person waits for those.
-NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _explained(error: Exception) -> ColdopenError:
-    cause: BaseException | None = error
-    while cause:
-        # Whatever it was wrapped in, a full disk is not the episode's fault.
-        if isinstance(cause, UnavailableError):
-            log_outage(log, cause)
-            return UnavailableError(str(cause))
-        if isinstance(cause, OSError) and cause.errno in NO_ROOM:
-            return UnavailableError("The worker's disk is full.")
-        cause = cause.__cause__ or cause.__context__
+    if outage := outage_behind(error):
+        log_outage(log, outage)
+        return outage
     if isinstance(error, ColdopenError):
         return error
     log.error("The engine raised an exception", exc_info=error)
@@ -73,17 +64,14 @@ def main(pipe: Connection, settings: Settings, folder: Path) -> None:
     send(Ready(Recognizer(settings).device))
     while True:
         try:
-            task: Task = pipe.recv()
+            task: JobInput = pipe.recv()
         except (EOFError, ConnectionResetError):
             return die_with_parent(clean_up)
         with about_episode(task.episode.id):
             answer: Answer
             try:
                 folder.mkdir(parents=True)
-                if isinstance(task, Fetch):
-                    answer = Fetched(handler.fetch(task.episode))
-                else:
-                    answer = handler.make(task)
+                answer = handler.make(task)
             except Exception as error:
                 answer = Failed(_explained(error))
             clean_up()

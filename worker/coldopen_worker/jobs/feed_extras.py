@@ -9,11 +9,10 @@ from coldopen.cache import cached, key
 from coldopen.errors import BadInputError, DownloadError
 from coldopen.formats.transcript_reader import read_transcript
 from coldopen.limits import MAX_ARTWORK_BYTES, MAX_TRANSCRIPT_BYTES
-from coldopen.service import safe_http
-from coldopen.service.episode_files import ARTWORK
+from coldopen.service.episode_files import ARTWORK, EpisodeFiles
 from coldopen.settings import Settings
-from coldopen.storage import Files
 from coldopen.transcript import Transcript
+from coldopen_worker.jobs import offered
 
 NOT_USED = "The feed's transcript was not used. "
 MISFIT = f"{NOT_USED}It does not fit the audio, which may have had ads inserted."
@@ -34,38 +33,39 @@ def _name(language: str | None) -> str:
 def transcript(
     url: str,
     language: str | None,
-    files: Files,
+    files: EpisodeFiles,
     settings: Settings,
     align_transcript: Callable[[Transcript], Transcript | None],
 ) -> Verdict:
     def judge() -> Verdict:
         try:
-            data = safe_http.read(url, settings.allow_hosts, MAX_TRANSCRIPT_BYTES).data
-            offered = read_transcript(data or b"", language)
-            if offered.timing == "none":
+            data = offered.read(url, MAX_TRANSCRIPT_BYTES, files, settings)
+            given = read_transcript(data, language)
+            if given.timing == "none":
                 raise BadInputError("It has no times.")
-            fitting = align_transcript(offered)
+            fitting = align_transcript(given)
         except (BadInputError, DownloadError) as error:
             return Verdict(warnings=(f"{NOT_USED}{error}",))
         return Verdict(fitting) if fitting else Verdict(warnings=(MISFIT,))
 
-    return cached(files, _name(language), Verdict, judge)
+    return cached(files.root, _name(language), Verdict, judge)
 
 
-def reject_transcript(language: str | None, files: Files) -> Verdict:
+def reject_transcript(language: str | None, files: EpisodeFiles) -> Verdict:
     """For one that passed the spot checks, and then failed where a clip was to be cut."""
-    files.save(_name(language), verdict := Verdict(warnings=(MISFIT,)))
+    files.root.save(_name(language), verdict := Verdict(warnings=(MISFIT,)))
     return verdict
 
 
-def artwork(url: str, files: Files, settings: Settings) -> tuple[Cover | None, tuple[str, ...]]:
+def artwork(
+    url: str, files: EpisodeFiles, settings: Settings
+) -> tuple[Cover | None, tuple[str, ...]]:
     """The cover, or a warning."""
     try:
-        stored = files.read(ARTWORK)
-        picture = stored or safe_http.read(url, settings.allow_hosts, MAX_ARTWORK_BYTES).data
-        cover = cover_of(picture or b"")
+        stored = files.root.read(ARTWORK)
+        cover = cover_of(stored or offered.read(url, MAX_ARTWORK_BYTES, files, settings))
     except (BadInputError, DownloadError) as error:
         return None, (f"The feed's artwork was not used. {error}",)
     if not stored:
-        files.write(ARTWORK, cover.data)
+        files.root.write(ARTWORK, cover.data)
     return cover, ()

@@ -10,12 +10,10 @@ from coldopen.audio.seek_index import Survey, survey
 from coldopen.cache import cached, latest_analysis
 from coldopen.edit_list import Trailer
 from coldopen.errors import BadInputError, MisfitError, SourceGoneError, UnavailableError
-from coldopen.limits import MAX_EPISODE_BYTES, MAX_TITLE_CHARACTERS
+from coldopen.limits import MAX_TITLE_CHARACTERS
 from coldopen.progress import Progress
 from coldopen.selection.exclusions import Avoid
 from coldopen.service import boilerplate, correcting
-from coldopen.service.db.rows import Episode
-from coldopen.service.deadline import Deadline
 from coldopen.service.episode_files import (
     GIVEN_TRANSCRIPT,
     SURVEY,
@@ -25,12 +23,11 @@ from coldopen.service.episode_files import (
     require_mark,
 )
 from coldopen.service.publishing import publish
-from coldopen.service.safe_http import download
 from coldopen.settings import Settings
-from coldopen.storage import Files
 from coldopen.structure.corrections import correct_analysis
 from coldopen.transcript import Transcript
 from coldopen_worker.jobs import feed_extras
+from coldopen_worker.jobs.download_check import check_download
 from coldopen_worker.jobs.feed_extras import Verdict
 from coldopen_worker.jobs.messages import JobInput, JobOutput
 from coldopen_worker.pipeline.pipeline import Pipeline
@@ -43,39 +40,20 @@ class JobHandler:
     folder: Path  # Empty at the start of each task.
     progress: Progress
 
-    def _store(self) -> Files:
-        store = open_files(self.settings)
-        require_mark(store)
-        return store
-
-    def fetch(self, episode: Episode) -> str:
-        """Stores the audio at the episode's address, and returns its SHA-256.
-
-        This happens once an episode: the next download could hold other ads, at other times.
-        """
-        assert episode.url
-        files = EpisodeFiles.of(self._store(), episode.id)
-        path = self.folder / "download"
-        self.progress("download", 0)
-        hosts, deadline = self.settings.allow_hosts, Deadline(self.settings.fetch_seconds)
-        with path.open("wb") as file:
-            digest = download(episode.url, file, hosts, MAX_EPISODE_BYTES, deadline, self.progress)
-        if not path.stat().st_size:
-            raise BadInputError("The address serves an empty file.")
-        files.source.write(digest, path)
-        return digest
-
     def make(self, order: JobInput) -> JobOutput:
         """Stores the trailer, and what an editor and the show's other episodes will need."""
         job, episode = order.job, order.episode
         assert episode.digest
-        store = self._store()
+        require_mark(store := open_files(self.settings))
         files = EpisodeFiles.of(store, episode.id)
         source = self.folder / "source" / (episode.filename or "episode")
         source.parent.mkdir()
         if not files.source.provide(episode.digest, source):
             raise SourceGoneError
-        if order.twin and not files.checkpoints.names():
+        is_first = not files.checkpoints.names()
+        if is_first and episode.url:
+            check_download(source, episode)
+        if is_first and order.twin:
             EpisodeFiles.of(store, order.twin).checkpoints.copy_to(files.checkpoints)
         others = boilerplate.Neighbours(store, order.neighbours)
 
@@ -104,6 +82,7 @@ class JobHandler:
         result = correcting.bring_up_to_date(stored, result, corrections, corrected)
         tagged = None if episode.title else probe(source).title
         title = tagged and " ".join(tagged.replace("\0", " ").split())[:MAX_TITLE_CHARACTERS]
+        files.offered.clear()
         repetitive = []
         if episode.show_id and (job.main or job.remake):
             repetitive = others.join(files, analysis, trailer.edit)
@@ -126,7 +105,7 @@ class JobHandler:
     ) -> Trailer:
         episode, options, settings = order.episode, order.job.options, self.settings
         cover, warnings = (
-            feed_extras.artwork(episode.artwork_url, files.root, settings)
+            feed_extras.artwork(episode.artwork_url, files, settings)
             if episode.artwork_url
             else (None, ())
         )
@@ -154,8 +133,8 @@ class JobHandler:
         try:
             return make(
                 feed_extras.transcript(
-                    episode.transcript_url, language, files.root, settings, align_transcript
+                    episode.transcript_url, language, files, settings, align_transcript
                 )
             )
         except MisfitError:
-            return make(feed_extras.reject_transcript(language, files.root))
+            return make(feed_extras.reject_transcript(language, files))

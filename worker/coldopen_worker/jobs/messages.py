@@ -12,13 +12,6 @@ from coldopen.service.db.rows import Episode, Job
 
 
 @dataclass(frozen=True)
-class Fetch:
-    """Asks for an episode's download. The answer is `Fetched`."""
-
-    episode: Episode
-
-
-@dataclass(frozen=True)
 class JobInput:
     """Asks for a trailer, with all that the database says about it. The answer is `JobOutput`."""
 
@@ -34,11 +27,6 @@ class Ready:
     """The child's first answer, unasked, when its models are loaded."""
 
     device: str
-
-
-@dataclass(frozen=True)
-class Fetched:
-    digest: str  # The audio's SHA-256.
 
 
 @dataclass(frozen=True)
@@ -62,8 +50,7 @@ class ProgressUpdate:
     fraction: float = 0
 
 
-Task = Fetch | JobInput
-Answer = Ready | Fetched | JobOutput | Failed
+Answer = Ready | JobOutput | Failed
 
 
 class EngineError(ColdopenError):

@@ -29,7 +29,7 @@ class _Worker(SimpleWorker):
     max_connection_wait_time = OUTAGE_PAUSE_SECONDS
 
     def __init__(self, dispatch: Dispatch, runner: Runner, tending: Periodic) -> None:
-        super().__init__(list(dispatch.queues.values()), serializer=JSONSerializer)
+        super().__init__([dispatch.queue], serializer=JSONSerializer)
         self._runner = runner
         self._tending = tending
 
@@ -62,7 +62,7 @@ def work(runner: Runner, database: Database, dispatch: Dispatch) -> None:
     """Works until the runner is stopped, through any outage."""
     # The API does this too. Here it keeps the queue moving while the API is down.
     tending = Periodic(lambda: tend_queue(database, dispatch), UPKEEP_SECONDS)
-    with runner.on_duty():
+    with runner.on_duty(tending.wake):
         tending.start()
         while runner.get_ready():
             try:

@@ -77,6 +77,8 @@ def _switch(
         transaction.execute(change.values(needs_review=doubted, **values))
     else:
         transaction.execute(jobs.update().where(jobs.c.id == job.id).values(values))
+    table, id = (edits, edit_id) if edit_id else (jobs, job.id)
+    transaction.execute(table.update().where(table.c.id == id).values(withdrawn=False))
     webhook_outbox.announce(transaction, job, "edited")
 
 

@@ -11,6 +11,7 @@ from coldopen.errors import ConflictError, SourceGoneError, UnavailableError
 from coldopen.options import Options
 from coldopen.service.db import fair_queue, pending_deletes
 from coldopen.service.db.database import Database, Now, upsert
+from coldopen.service.db.feed_keys import aliases
 from coldopen.service.db.queue import read_episode, use_source
 from coldopen.service.db.rows import (
     ABANDONED,
@@ -42,6 +43,7 @@ def new_job(episode: Episode, options: Options, priority: Priority, main: bool) 
         "options": options.model_dump(mode="json"),
         "priority": priority,
         "audio_key": episode.audio_key,
+        "downloaded": episode.digest is not None,
         "token": new_token(),
         "status": Status.QUEUED,
     }
@@ -69,6 +71,7 @@ def accept(
             if hold and not pending_deletes.reprieve(transaction, hold):
                 raise UnavailableError("Storing the upload took too long.")
             search = episode_search(transaction, episode)
+            fair_queue.enrol(transaction, episode.client)
             transaction.execute(episodes.insert().values(asdict(episode) | {"search": search}))
             _add_job(transaction, new_job(episode, options, priority, main=True))
     except IntegrityError:
@@ -78,6 +81,7 @@ def accept(
 def add_trailer(database: Database, episode: Episode, options: Options, priority: Priority) -> Job:
     """Asking twice for the same trailer makes one."""
     with database.begin() as transaction:
+        fair_queue.lock_show_of(transaction, episode.id)
         # This also locks the episode, against a second request and against its download ending.
         usable = use_source(transaction, episode.id)
         known = _jobs_of(transaction, episode.id)
@@ -94,6 +98,7 @@ def add_trailer(database: Database, episode: Episode, options: Options, priority
 def remake(database: Database, episode_id: str) -> None:
     """Makes the main trailer anew. Until that is done, the old one stands."""
     with database.begin() as transaction:
+        fair_queue.lock_show_of(transaction, episode_id)
         if not use_source(transaction, episode_id):
             raise SourceGoneError
         if not _remake(transaction, episode_id, Priority.NORMAL):
@@ -107,6 +112,7 @@ def correct(database: Database, episode_ids: Sequence[str], after: Job) -> None:
     """
     for episode_id in episode_ids:
         with database.begin() as transaction:
+            fair_queue.lock_show_of(transaction, episode_id)
             if use_source(transaction, episode_id) and not any(
                 job.remake for job in _jobs_of(transaction, episode_id)
             ):
@@ -120,7 +126,16 @@ def _remake(transaction: sa.Connection, episode_id: str, priority: Priority, **v
     if not any(job.remake and job.status in UNFINISHED for job in known):
         job = new_job(read_episode(transaction, episode_id), main.options, priority, main=False)
         _add_job(transaction, job | values | {"remake": True})
+        supersede_remakes(transaction, jobs.c.episode_id == episode_id)
     return True
+
+
+def supersede_remakes(transaction: sa.Connection, which: sa.ColumnElement[bool]) -> None:
+    """Those of episodes that have a new one coming are neither counted nor retried."""
+    unfinished = jobs.c.status.in_(UNFINISHED)
+    coming = sa.select(jobs.c.episode_id).where(which, jobs.c.remake, unfinished).correlate(None)
+    ended = jobs.update().where(which, jobs.c.remake, ~unfinished, jobs.c.episode_id.in_(coming))
+    transaction.execute(ended.values(superseded=True, held=False))
 
 
 def set_review(database: Database, episode_id: str, needed: bool) -> None:
@@ -160,12 +175,15 @@ def exists(database: Database, episode_id: str) -> bool:
 
 def delete(database: Database, episode_id: str) -> None:
     """Forgets the episode, all but that its feed must not bring it back."""
-    identity = sa.select(shows.c.origin, episodes.c.feed_key).join_from(episodes, shows)
+    identity = sa.select(shows.c.origin, *episodes.c["feed_key", "url", "title", "published_at"])
+    identity = identity.join_from(episodes, shows).where(episodes.c.id == episode_id)
     with database.begin() as transaction:
         transaction.execute(jobs.delete().where(jobs.c.episode_id == episode_id))
-        if row := transaction.execute(identity.where(episodes.c.id == episode_id)).first():
-            insert = upsert(transaction, takedowns).values(row._asdict())
-            transaction.execute(insert.on_conflict_do_nothing())
+        if row := transaction.execute(identity).first():
+            keys = [
+                {"origin": row.origin, "feed_key": key} for key in (row.feed_key, *aliases(row))
+            ]
+            transaction.execute(upsert(transaction, takedowns).on_conflict_do_nothing(), keys)
         transaction.execute(episodes.delete().where(episodes.c.id == episode_id))
         pending_deletes.add_all(transaction, [episode_folder(episode_id)])
 
@@ -182,7 +200,7 @@ def expire_sources(database: Database, seconds: float) -> None:
             unused.add_columns(episodes.c.source_used_at).limit(EXPIRED_AT_ONCE)
         ).all()
     for episode_id, used_at in seen:
-        # A job added since then has moved the time on, and keeps its audio.
+        # A job queued since then has moved the time on, and keeps its audio.
         change = episodes.update().where(
             episodes.c.id == episode_id, episodes.c.source_used_at == used_at
         )

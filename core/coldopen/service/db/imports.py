@@ -8,18 +8,20 @@ from typing import Any
 import sqlalchemy as sa
 
 from coldopen.formats.rss_reader import Feed, Item
-from coldopen.service.db import shows
+from coldopen.service.db import fair_queue, shows
 from coldopen.service.db.database import Database, Now, upsert
 from coldopen.service.db.episodes import INSERT_JOB, new_job
 from coldopen.service.db.feed_keys import keyed
 from coldopen.service.db.rows import Episode, Priority, Show, Status, new_id, new_token
 from coldopen.service.db.searching import search_text
-from coldopen.service.db.tables import episodes, show_of, takedowns
+from coldopen.service.db.standings import LEFT_OUT
+from coldopen.service.db.tables import episodes, jobs, show_of, takedowns
 from coldopen.service.db.tables import shows as shows_table
 
 # More new items than this at once, or old ones, are an archive that the feed has opened.
 FRESH_AT_ONCE = 10
 FRESH_SECONDS = 14 * 86400
+_FOLLOWED = "title", "description", "url", "size", "duration", "explicit"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,8 @@ class FeedSnapshot:
 
 
 def _known(transaction: sa.Connection, show_id: str | None) -> dict[str, Any]:
-    names = "feed_key", "id", "title", "description", "url", "digest", "published_at"
-    query = sa.select(*episodes.c[names], episodes.c.retitled)
+    names = "id", "feed_key", "digest", "published_at", "retitled", *_FOLLOWED
+    query = sa.select(*episodes.c[names])
     rows = transaction.execute(query.where(episodes.c.show_id == show_id)) if show_id else ()
     return {row.feed_key: row for row in rows}
 
@@ -108,13 +110,14 @@ def follow(
             return None
         show = show_of(row)
         shows.carry_takedowns(transaction, shows.address_of(client, given), address)
+        fair_queue.enrol(transaction, client)
         _, items = _keyed(transaction, show.origin, {}, reading.feed)
         _add(transaction, show, items, fresh=(), newest=newest)
         return show, len(items)
 
 
 def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show, int]:
-    """Adds what is new, and follows changes of titles, notes and addresses not yet downloaded."""
+    """Adds what is new, and follows changes in what the feed says of the others."""
     with database.begin() as transaction:
         earlier_title = shows.write(transaction, show.id).title
         show = shows.write(transaction, show.id, **_facts(reading))
@@ -123,24 +126,36 @@ def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show,
         latest = max((row.published_at or 0 for row in known.values()), default=0)
         since = min(latest, time.time() - FRESH_SECONDS)
         fresh = [key for key, item in items.items() if (item.published_at or since) >= since]
-        _add(transaction, show, items, fresh[:FRESH_AT_ONCE], newest=None)
+        _add(transaction, show, items, fresh[:FRESH_AT_ONCE], _wanted(transaction, show, items))
         if changes := [*_changes(show, known, listed, show.title != earlier_title)]:
             change = episodes.update().where(episodes.c.id == sa.bindparam("which"))
             transaction.execute(change, changes)
         return show, len(items)
 
 
+def _wanted(transaction: sa.Connection, show: Show, items: dict[str, Item]) -> int:
+    """How many of the new items to queue: not those as old as one that `newest` has left out."""
+    dates = sa.select(sa.func.max(episodes.c.published_at)).join_from(jobs, episodes)
+    edge = items and transaction.scalar(dates.where(shows.jobs_of(show), LEFT_OUT))
+    return sum(not (edge and i.published_at and i.published_at <= edge) for i in items.values())
+
+
 def _changes(
     show: Show, known: dict[str, Any], listed: dict[str, Item], renamed: bool
 ) -> Iterator[dict[str, Any]]:
     for key, row in known.items():
-        # One that has left the feed is still found by the show's title.
-        item = listed.get(key, row)
-        url = row.url if row.digest else item.url
-        title = row.title if row.retitled else item.title
-        if renamed or (title, item.description, url) != (row.title, row.description, row.url):
-            names = _names(show, title)
-            yield {"which": row.id, "url": url, "description": item.description, **names}
+        before = now = {name: getattr(row, name) for name in _FOLLOWED}
+        if item := listed.get(key):  # One that has left the feed is still renamed.
+            now = {
+                "title": row.title if row.retitled else item.title,
+                "description": item.description,
+                "url": item.url,
+                "size": item.size,
+                "duration": row.duration if row.digest else item.seconds,  # It may be measured.
+                "explicit": item.explicit,
+            }
+        if renamed or now != before:
+            yield {"which": row.id, **now, **_names(show, now["title"])}
 
 
 def _names(show: Show, title: str | None) -> dict[str, Any]:
@@ -174,6 +189,8 @@ def _add(
             artwork_url=item.artwork_url or show.artwork_url,
             transcript_url=item.transcript_url,
             duration=item.seconds,
+            size=item.size,
+            explicit=item.explicit,
             **_names(show, item.title),
         )
         for id, (key, item) in zip(ids, items.items(), strict=True)
@@ -182,7 +199,7 @@ def _add(
     for place, (id, episode) in enumerate(zip(job_ids, added, strict=True)):
         priority = Priority.NORMAL if episode.feed_key in fresh else Priority.BACKLOG
         left_out = newest is not None and place >= newest
-        state = {"status": Status.CANCELLED if left_out else Status.QUEUED, "held": left_out}
+        state = {"status": Status.CANCELLED if left_out else Status.QUEUED}
         job = new_job(episode, show.options(episode), priority, main=True)
         rows.append(job | state | {"id": id})
     transaction.execute(episodes.insert(), [*map(asdict, added)])

@@ -6,7 +6,9 @@ import sqlalchemy as sa
 
 from coldopen.service.db.database import Database
 from coldopen.service.db.rows import Status
+from coldopen.service.db.screening import BLOCKED
 from coldopen.service.db.searching import matching
+from coldopen.service.db.standings import LATEST_REMAKE
 from coldopen.service.db.tables import edits, episodes, jobs, shows
 
 _MAIN = jobs.c.main == sa.true()
@@ -24,6 +26,8 @@ class Filter:
     external_id: str | None = None
     needs_review: bool | None = None
     words: str | None = None
+    remake: Status | None = None  # Of the episode's latest.
+    withdrawn: bool = False
 
 
 def _equal(table: sa.Table, **values: object) -> list[sa.ColumnElement[bool]]:
@@ -42,6 +46,12 @@ def _ids(client: str, wanted: Filter, before: str | None) -> sa.Select[str]:
         *_equal(episodes, external_id=wanted.external_id, needs_review=wanted.needs_review),
         *matching(episodes.c.search, wanted.words),
     ]
+    if wanted.withdrawn:
+        of_episode.append(BLOCKED)
+    if wanted.remake:
+        remakes = LATEST_REMAKE, *_equal(jobs, **owner, status=wanted.remake)
+        remade = sa.select(jobs.c.episode_id).where(*remakes).correlate(None)
+        of_episode.append(episodes.c.id.in_(remade))
     if status and not of_episode:
         query, column, which = sa.select(jobs.c.id), jobs.c.episode_id, of_job
     else:
@@ -59,6 +69,7 @@ _ROWS = (
     sa.select(*episodes.c[FACTS], *jobs.c["status", "stage", "progress", "error_code", "error"])
     .add_columns(shows.c.title.label("show_title"), episodes.c.edit_id)
     .add_columns(sa.func.coalesce(edits.c.token, jobs.c.token).label("token"))
+    .add_columns(sa.func.coalesce(edits.c.blocked, jobs.c.blocked).label("withdrawn"))
     .join_from(jobs, episodes)
     .outerjoin(edits, edits.c.id == episodes.c.edit_id)
     .outerjoin(shows, shows.c.id == episodes.c.show_id)
@@ -103,12 +114,16 @@ class Counts:
     statuses: dict[Status, int]
     needs_review: int
     failures: dict[str, int]  # By cause, the most frequent first.
+    failed_remakes: int
 
 
 def counts(database: Database, client: str) -> Counts:
     count, own = sa.func.count(), (jobs.c.client == client, _MAIN)
     by_status = sa.select(jobs.c.status, count).where(*own).group_by(jobs.c.status)
     doubted = sa.select(count).where(*_equal(episodes, client=client, needs_review=True))
+    remakes = sa.select(count).where(
+        *_equal(jobs, client=client, status=Status.FAILED, main=False), LATEST_REMAKE
+    )
     causes = (
         sa.select(jobs.c.error_code, count)
         .where(*own, jobs.c.status == Status.FAILED)
@@ -121,4 +136,5 @@ def counts(database: Database, client: str) -> Counts:
             | {row.status: row[1] for row in transaction.execute(by_status)},
             transaction.execute(doubted).scalar_one(),
             {row.error_code: row[1] for row in transaction.execute(causes)},
+            transaction.execute(remakes).scalar_one(),
         )

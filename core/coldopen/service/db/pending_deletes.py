@@ -44,9 +44,12 @@ def reprieve(transaction: sa.Connection, entry: str) -> bool:
 
 
 def sweep(database: Database, files: Files) -> None:
-    with database.begin() as transaction:
-        due = transaction.execute(litter.select().where(litter.c.due_at <= Now())).all()
-    for entry in due:
+    """Each entry is read just before its turn, since another process may be sweeping too."""
+    oldest = litter.select().where(litter.c.due_at <= Now()).order_by(litter.c.due_at).limit(1)
+    while True:
+        with database.begin() as transaction:
+            if not (entry := transaction.execute(oldest).first()):
+                return
         files.under(entry.folder).clear()
         with database.begin() as transaction:
             transaction.execute(litter.delete().where(litter.c.id == entry.id))

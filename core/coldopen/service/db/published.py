@@ -23,7 +23,7 @@ _CURRENT = (
     .add_columns(sa.func.coalesce(edits.c.result, jobs.c.result))
     .join_from(jobs, episodes)
     .outerjoin(edits, edits.c.id == sa.case((_MAIN, episodes.c.edit_id), else_=jobs.c.edit_id))
-    .where(jobs.c.status == Status.DONE)
+    .where(jobs.c.status == Status.DONE, ~sa.func.coalesce(edits.c.blocked, jobs.c.blocked))
 )
 
 
@@ -41,6 +41,11 @@ def _published(transaction: sa.Connection, *which: sa.ColumnElement[bool]) -> li
 
 
 def rendition(database: Database, token: str) -> Rendition | None:
+    made = _of_token(database, token)
+    return made if made and not (made.blocked or made.withdrawn) else None
+
+
+def _of_token(database: Database, token: str) -> Rendition | None:
     with database.begin() as transaction:
         if row := transaction.execute(_JOB, {"token": token}).first():
             return job_of(row) if row.status == Status.DONE else None
@@ -50,7 +55,7 @@ def rendition(database: Database, token: str) -> Rendition | None:
 
 def in_player(database: Database, token: str) -> Published | None:
     """The present state of the trailer that the token is, or was, an address of."""
-    if not (made := rendition(database, token)):
+    if not (made := _of_token(database, token)):
         return None
     first = sa.select(sa.func.min(jobs.c.id)).where(jobs.c.episode_id == made.episode_id)
     with database.begin() as transaction:

@@ -1,10 +1,10 @@
-"""A job's life. Every change of status is here, as one conditional UPDATE.
+"""A job's life. Every change of status is one conditional UPDATE, here or in `retries`.
 
     queued  -> running            claim, which raises the attempt number and starts a lease
-    running -> queued             hand_back, strike, or a lease that ran out
-    running -> done, failed       finish, fail, or one strike or lost worker too many
+    running -> queued             note_download, hand_back, strike, or a lease that ran out
+    running -> done, failed       finish, fail, or one strike, download or lost worker too many
     queued, running -> cancelled  cancel, cancel_backlog
-    failed, cancelled -> queued   retry, retry_failed, resume_backlog
+    failed, cancelled -> queued   retries.revive
 
 A worker's writes hold only while the job is running under the worker's attempt number. So however
 late a worker wakes, a job ends once.
@@ -16,32 +16,22 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 
-from coldopen.errors import SourceGoneError
 from coldopen.progress import Stage
-from coldopen.service.db import fair_queue, stats, webhook_outbox
+from coldopen.service.db import fair_queue, screening, stats, webhook_outbox
 from coldopen.service.db.database import Database, Now
-from coldopen.service.db.rows import ABANDONED, UNFINISHED, Episode, Job, Priority, Status
+from coldopen.service.db.rows import UNFINISHED, Episode, Job, Priority, Status
 from coldopen.service.db.searching import episode_search
 from coldopen.service.db.tables import episode_of, episodes, job_of, jobs, show_of, shows
 
 MAX_LOSSES = 10  # Even an episode that brings down whole machines must end.
 
-_others = jobs.alias("others")
-_RUNNABLE = sa.and_(
-    fair_queue.DUE,
-    jobs.c.audio_key.not_in(
-        sa.select(_others.c.audio_key).where(_others.c.status == Status.RUNNING)
-    ),
-)
 _AT_REST = {"stage": None, "progress": 0}
 _NO_ERROR = {"error_code": None, "error": None}
-_AFRESH = {"strikes": 0, "losses": 0, "queued_at": Now(), "finished_at": None, **_NO_ERROR}
 
 
 def _held(job: Job) -> sa.ColumnElement[bool]:
-    return sa.and_(
-        jobs.c.id == job.id, jobs.c.status == Status.RUNNING, jobs.c.attempt == job.attempt
-    )
+    attempt = (jobs.c.attempt == job.attempt) & (jobs.c.downloaded == job.downloaded)
+    return sa.and_(jobs.c.id == job.id, jobs.c.status == Status.RUNNING, attempt)
 
 
 def _change(transaction: sa.Connection, which: sa.ColumnElement[bool], **values: Any) -> list[Job]:
@@ -85,12 +75,6 @@ def use_source(transaction: sa.Connection, episode_id: str) -> bool:
     return transaction.execute(change).rowcount > 0
 
 
-def next_up(database: Database, limit: int, *which: sa.ColumnElement[bool]) -> list[Job]:
-    query = jobs.select().where(_RUNNABLE, *which).order_by(*fair_queue.ORDER).limit(limit)
-    with database.begin() as transaction:
-        return [job_of(row) for row in transaction.execute(query)]
-
-
 def count_waiting(database: Database, client: str, priority: Priority) -> int:
     query = sa.select(sa.func.count()).where(
         jobs.c.status == Status.QUEUED, jobs.c.priority == priority, jobs.c.client == client
@@ -101,12 +85,14 @@ def count_waiting(database: Database, client: str, priority: Priority) -> int:
         return transaction.execute(query).scalar_one()
 
 
-def claim(database: Database, job_id: str, lease: float) -> tuple[Job, Episode] | None:
+def claim(
+    database: Database, job_id: str, lease: float, line: sa.ColumnElement[bool] = fair_queue.TO_MAKE
+) -> tuple[Job, Episode] | None:
     try:
         with database.begin() as transaction:
             claimed = _change(
                 transaction,
-                (jobs.c.id == job_id) & _RUNNABLE,
+                (jobs.c.id == job_id) & fair_queue.RUNNABLE & line,
                 status=Status.RUNNING,
                 attempt=jobs.c.attempt + 1,
                 due_at=Now() + lease,
@@ -121,6 +107,8 @@ def claim(database: Database, job_id: str, lease: float) -> tuple[Job, Episode] 
                 row = transaction.execute(shows.select().where(shows.c.id == job.show_id)).one()
                 options = show_of(row).options(episode).model_dump(mode="json")
                 [job] = _change(transaction, jobs.c.id == job.id, options=options)
+            if job.downloaded:
+                fair_queue.note_start(transaction, job.client)
             return job, episode
     except IntegrityError:  # Another worker took the same audio in the same instant.
         return None
@@ -134,26 +122,36 @@ def renew(database: Database, job: Job, lease: float, stage: Stage | None, progr
         )
 
 
-def note_download(database: Database, job: Job, episode: Episode, digest: str) -> Episode | None:
-    """Fixes the episode's audio for good. None when the job cannot go on now."""
-    episode = replace(episode, digest=digest)
+def _set_audio(transaction: sa.Connection, episode_id: str, digest: str | None) -> None:
+    change = episodes.update().values(digest=digest, source_used_at=Now() if digest else None)
+    row = transaction.execute(change.where(episodes.c.id == episode_id).returning(episodes)).one()
+    # Last, since a job may be added until the episode is locked.
+    values = {"audio_key": episode_of(row).audio_key, "downloaded": digest is not None}
+    _change(transaction, jobs.c.episode_id == episode_id, **values)
 
-    def note(transaction: sa.Connection) -> None:
-        _change(transaction, jobs.c.episode_id == episode.id, audio_key=episode.audio_key)
-        change = episodes.update().values(digest=digest, source_used_at=Now())
-        transaction.execute(change.where(episodes.c.id == episode.id))
 
-    try:
-        with database.begin() as transaction:
-            if not _change(transaction, _held(job), strikes=0):
-                return None
-            note(transaction)
-            return episode
-    except IntegrityError:  # The same audio is being transcribed, so wait for that.
-        with database.begin() as transaction:
-            if _requeue(transaction, _held(job), 0, strikes=0):
-                note(transaction)
-        return None
+def note_download(database: Database, job: Job, digest: str, seconds: float) -> bool:
+    """Passes the job on to the engines, which go on with the same attempt."""
+    values = {"attempt": job.attempt - 1, "download_seconds": seconds}
+    with database.begin() as transaction:
+        if ours := _requeue(transaction, _held(job), 0, **values):
+            _set_audio(transaction, job.episode_id, digest)
+        return bool(ours)
+
+
+def reject_download(
+    database: Database, job: Job, wait: float | None, code: str, error: str
+) -> bool:
+    """It did not arrive, or is not the episode. Without a `wait` for the next, the job fails."""
+    values = {"failed_downloads": job.failed_downloads + 1, "error_code": code, "error": error}
+    with database.begin() as transaction:
+        if wait is None:
+            ours = _end(transaction, _held(job), status=Status.FAILED, **values)
+        else:
+            ours = _requeue(transaction, _held(job), wait, **values)
+        if ours:
+            _set_audio(transaction, job.episode_id, None)
+        return bool(ours)
 
 
 def twin_of(database: Database, episode: Episode) -> str | None:
@@ -179,10 +177,12 @@ def finish(
 ) -> bool:
     """`audio_seconds` of the episode's `duration` were transcribed. Its file is titled `tagged`."""
     with database.begin() as transaction:
+        blocked = screening.is_blocked(transaction, job, result)
         if job.remake and _change(transaction, _held(job), main=True):
             replaced = (jobs.c.episode_id == job.episode_id) & (jobs.c.id != job.id)
             _change(transaction, replaced, main=False)
-        if not _end(transaction, _held(job), status=Status.DONE, progress=1, result=result):
+        outcome = {"status": Status.DONE, "progress": 1, "result": result, "blocked": blocked}
+        if not _end(transaction, _held(job), **outcome):
             return False
         if job.main or job.remake:
             doubted = episodes.c.edit_id.is_(None) if result["review"] else False
@@ -246,51 +246,9 @@ def cancel(database: Database, episode_id: str) -> bool:
         return bool(_end(transaction, which, status=Status.CANCELLED, **_NO_ERROR))
 
 
-def retry(database: Database, episode_id: str) -> bool:
-    which = (jobs.c.episode_id == episode_id) & jobs.c.status.in_(ABANDONED)
-    with database.begin() as transaction:
-        if not _requeue(transaction, which, 0, held=fair_queue.HELD, **_AFRESH):
-            return False
-        if not use_source(transaction, episode_id):
-            raise SourceGoneError
-        return True
-
-
-def _revive(transaction: sa.Connection, *which: sa.ColumnElement[bool], **values: Any) -> int:
-    """`retry` for any number of jobs. Those whose audio is gone stay as they are."""
-    gone = episodes.c.digest.is_not(None) & episodes.c.source_used_at.is_(None)
-    lacking = sa.exists().where(episodes.c.id == jobs.c.episode_id, gone)
-    change = jobs.update().where(*which, ~lacking)
-    values |= {
-        "status": Status.QUEUED,
-        "due_at": Now(),
-        "held": fair_queue.HELD,
-        **_AT_REST,
-        **_AFRESH,
-    }
-    return transaction.execute(change.values(values)).rowcount
-
-
-def retry_failed(database: Database, client: str, cause: str | None, show_id: str | None) -> int:
-    """They return as backlog, so that thousands of them keep no new episode waiting."""
-    which = [jobs.c.client == client, *([jobs.c.show_id == show_id] if show_id else [])]
-    failed = [jobs.c.status == Status.FAILED, jobs.c.main == sa.true()]
-    if cause:
-        failed.append(jobs.c.error_code == cause)
-    with database.begin() as transaction:
-        if retried := _revive(transaction, *which, *failed, priority=Priority.BACKLOG):
-            fair_queue.line_up(transaction, *which)
-        return retried
-
-
 def cancel_backlog(transaction: sa.Connection, which: sa.ColumnElement[bool]) -> None:
     """No webhooks are sent: the client would get thousands, all for one request of its own."""
     change = jobs.update().where(which, fair_queue.BACKLOG, jobs.c.status.in_(UNFINISHED))
     values = {"status": Status.CANCELLED, "held": True, "finished_at": Now()}
     cancelled = transaction.execute(change.values(**values, **_AT_REST, **_NO_ERROR)).rowcount
     stats.count_cancelled(transaction, cancelled)
-
-
-def resume_backlog(transaction: sa.Connection, which: sa.ColumnElement[bool]) -> int:
-    """Undoes `cancel_backlog`. An episode that was cancelled by itself stays so."""
-    return _revive(transaction, which, jobs.c.status == Status.CANCELLED, jobs.c.held == sa.true())

@@ -36,6 +36,10 @@ class Priority(StrEnum):
     NORMAL = "normal"
     BACKLOG = "backlog"
 
+    @property
+    def rank(self) -> int:
+        return list(Priority).index(self)
+
 
 def new_id() -> str:
     """Ids sort by time, so they order the queue and serve as cursors."""
@@ -113,6 +117,9 @@ class Episode:
     artwork_url: str | None = None
     transcript_url: str | None = None
     duration: float | None = None  # As the feed states it, until it is measured.
+    size: int | None = None  # As the feed states it.
+    explicit: bool | None = None  # None leaves it to the show.
+    any_length: bool = False  # Its download need not be as long as the feed states.
     search: str = ""
     needs_review: bool = False
     edit_id: str | None = None  # The edit that is published in place of the main job's trailer.
@@ -154,7 +161,13 @@ class Job:
     stage: Stage | None
     progress: float
     attempt: int  # Counts claims. A worker may write only while its number is the current one.
-    strikes: int  # Crashes and failed downloads.
+    strikes: int  # Crashes.
+    downloaded: bool  # The episode's audio is stored, so it is for an engine to take.
+    failed_downloads: int
+    download_seconds: float | None
+    superseded: bool  # A remake, of an episode that has a later one.
+    blocked: bool  # Its trailer holds a phrase that its show blocks, and is not public.
+    withdrawn: bool  # Its owner has ended its address.
     losses: int  # Workers that went silent.
     error_code: str | None  # While the job is queued, this and `error` tell why it waits.
     error: str | None
@@ -181,6 +194,8 @@ class Edit:
     token: str
     result: dict[str, Any]
     job_id: str | None = None  # Of the added trailer that it is an edit of.
+    blocked: bool = False
+    withdrawn: bool = False
     attempt: ClassVar[int] = 0
 
 

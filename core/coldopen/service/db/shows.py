@@ -3,23 +3,22 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 
 from coldopen.errors import ConflictError
-from coldopen.service.db import due, fair_queue, pending_deletes, queue
+from coldopen.service.db import due, fair_queue, pending_deletes, queue, retries, screening
 from coldopen.service.db.database import Database, Now, upsert
-from coldopen.service.db.episodes import INSERT_JOB, new_job
+from coldopen.service.db.episodes import INSERT_JOB, new_job, supersede_remakes
 from coldopen.service.db.rows import UNFINISHED, Job, Priority, Show, Status
 from coldopen.service.db.searching import matching
+from coldopen.service.db.standings import LEFT_OUT
 from coldopen.service.db.tables import episode_of, episodes, jobs, show_of, shows, takedowns
 from coldopen.service.episode_files import episode_folder
 
-Backfill = Literal["running", "paused", "cancelled", "done"]
-
+_CANCELLED_WITH_BACKFILL = (jobs.c.status == Status.CANCELLED) & (jobs.c.held == sa.true())
 NEIGHBOURS_EACH_WAY = 6  # Sponsors change within months, so only nearby episodes are compared.
 
 
@@ -71,35 +70,6 @@ def has_work(database: Database, show: Show) -> bool:
         return transaction.execute(sa.select(busy)).scalar_one()
 
 
-@dataclass(slots=True)
-class Standing:
-    episodes: dict[Status, int] = field(default_factory=lambda: dict.fromkeys(Status, 0))
-    backfill: Backfill = "done"
-
-
-def standings(database: Database, wanted: Sequence[Show]) -> list[Standing]:
-    count = sa.func.count()
-    query = (
-        sa.select(jobs.c.show_id, jobs.c.status, count.filter(jobs.c.main))
-        .add_columns(count.filter(fair_queue.BACKLOG), count.filter(jobs.c.held))
-        .where(jobs.c.show_id.in_([show.id for show in wanted]))
-        .group_by(jobs.c.show_id, jobs.c.client, jobs.c.status)
-    )
-    found = {show.id: Standing() for show in wanted}
-    with database.begin() as transaction:
-        for show_id, status, main, backlog, held in transaction.execute(query):
-            standing = found[show_id]
-            standing.episodes[status] = main
-            if status in UNFINISHED and backlog:
-                standing.backfill = "running"
-            elif status == Status.CANCELLED and held and standing.backfill == "done":
-                standing.backfill = "cancelled"
-    for show in wanted:
-        if show.paused or (show.opted_out and found[show.id].backfill == "running"):
-            found[show.id].backfill = "paused"
-    return [found[show.id] for show in wanted]
-
-
 def write(transaction: sa.Connection, show_id: str, **values: Any) -> Show:
     """This also locks the show, so that changes to its jobs happen one after the other."""
     change = shows.update().where(shows.c.id == show_id).values({"id": shows.c.id} | values)
@@ -114,7 +84,7 @@ def settle(transaction: sa.Connection, show: Show) -> None:
     transaction.execute(
         unfinished.where(jobs.c.held != fair_queue.HELD).values(held=fair_queue.HELD)
     )
-    fair_queue.line_up(transaction, jobs_of(show))
+    fair_queue.line_up(transaction, show.client, show.id)
 
 
 def change(database: Database, show: Show, **values: Any) -> Show:
@@ -123,15 +93,18 @@ def change(database: Database, show: Show, **values: Any) -> Show:
         values |= {"address": address, "conditions": {}, "poll_due_at": Now()}
     try:
         with database.begin() as transaction:
+            before = write(transaction, show.id)
             changed = write(transaction, show.id, **values)
             if values.keys() & {"paused", "opted_out"}:
                 settle(transaction, changed)
-            if changed.webhook_url != show.webhook_url:
+            if changed.webhook_url != before.webhook_url:
                 own = episodes.update().where(episodes.c.show_id == show.id)
                 transaction.execute(own.values(webhook_url=changed.webhook_url))
-            return changed
     except IntegrityError:
         raise ConflictError("You already follow that feed, as another show.") from None
+    if "blocked_phrases" in values:
+        screening.screen(database, changed, {*changed.blocked_phrases} - {*before.blocked_phrases})
+    return changed
 
 
 def cancel(database: Database, show: Show) -> Show:
@@ -142,9 +115,10 @@ def cancel(database: Database, show: Show) -> Show:
 
 
 def resume(database: Database, show: Show) -> Show:
+    """An episode that was cancelled by itself, or left out, stays so."""
     with database.begin() as transaction:
         show = write(transaction, show.id, paused=False)
-        queue.resume_backlog(transaction, jobs_of(show))
+        retries.revive(transaction, jobs_of(show), _CANCELLED_WITH_BACKFILL)
         settle(transaction, show)
         return show
 
@@ -158,25 +132,32 @@ def widen(database: Database, show: Show, newest: int) -> None:
     latest = own.order_by(placed.desc().nulls_last(), episodes.c.id.desc())
     with database.begin() as transaction:
         show = write(transaction, show.id)
-        queue.resume_backlog(
-            transaction, jobs_of(show) & jobs.c.episode_id.in_(latest.limit(newest))
-        )
+        wanted = jobs.c.episode_id.in_(latest.limit(newest))
+        retries.revive(transaction, jobs_of(show), wanted, LEFT_OUT | _CANCELLED_WITH_BACKFILL)
         settle(transaction, show)
 
 
-def remake(database: Database, show: Show) -> int:
+def remake(database: Database, show: Show, only_blocked: bool = False) -> int:
     """Queues a new trailer for each finished episode that still has its audio."""
+    screening.screen(database, show)
     remakes = jobs_of(show) & jobs.c.remake
+    done = sa.select(jobs.c.episode_id).where(
+        jobs_of(show),
+        jobs.c.status == Status.DONE,
+        jobs.c.main == sa.true(),
+        jobs.c.blocked if only_blocked else sa.true(),
+    )
+    # Moving this time on is what stops a sweep that has already chosen the episode.
     finished = (
-        sa.select(episodes)
-        .join_from(jobs, episodes)
-        .where(jobs_of(show), jobs.c.status == Status.DONE, jobs.c.main == sa.true())
-        .where(episodes.c.source_used_at.is_not(None))
+        episodes.update()
+        .where(episodes.c.id.in_(done), episodes.c.source_used_at.is_not(None))
+        .values(source_used_at=Now())
+        .returning(episodes)
     )
     with database.begin() as transaction:
         show = write(transaction, show.id)
         # Cancelled ones are taken up, or resuming the back-fill would make them a second time.
-        resumed = queue.resume_backlog(transaction, remakes)
+        resumed = retries.revive(transaction, remakes, _CANCELLED_WITH_BACKFILL)
         coming = sa.select(jobs.c.episode_id).where(remakes, jobs.c.status.in_(UNFINISHED))
         under_way = set(transaction.execute(coming).scalars())
         rows = [
@@ -186,6 +167,7 @@ def remake(database: Database, show: Show) -> int:
         ]
         if rows:
             transaction.execute(INSERT_JOB.values(remake=True), rows)
+        supersede_remakes(transaction, jobs_of(show))
         settle(transaction, show)
         return resumed + len(rows)
 
@@ -196,13 +178,22 @@ def carry_takedowns(transaction: sa.Connection, origin: str, address: str) -> No
     transaction.execute(carry.on_conflict_do_nothing())
 
 
+def forget_takedowns(database: Database, origins: Sequence[str]) -> None:
+    """The next import brings deleted episodes back."""
+    with database.begin() as transaction:
+        transaction.execute(takedowns.delete().where(takedowns.c.origin.in_(origins)))
+
+
 def delete(database: Database, show: Show) -> None:
     with database.begin() as transaction:
         show = write(transaction, show.id)
         # If the feed has moved, it will be followed again under its present address.
         carry_takedowns(transaction, show.origin, show.address)
-        removal = jobs.delete().where(jobs_of(show)).returning(jobs.c.episode_id, jobs.c.attempt)
-        started = {episode_id for episode_id, attempt in transaction.execute(removal) if attempt}
+        begun = (jobs.c.attempt > 0) | jobs.c.download_seconds.is_not(None)
+        removal = jobs.delete().where(jobs_of(show)).returning(jobs.c.episode_id, begun)
+        started = {
+            episode_id for episode_id, has_files in transaction.execute(removal) if has_files
+        }
         transaction.execute(episodes.delete().where(episodes.c.show_id == show.id))
         transaction.execute(shows.delete().where(shows.c.id == show.id))
         pending_deletes.add_all(transaction, map(episode_folder, started))

@@ -91,7 +91,7 @@ def series(database: Database, steps: int, step_minutes: int) -> dict[int, dict[
 def note_worker(database: Database, name: str, device: str) -> None:
     values = {"device": device, "seen_at": Now()}
     with database.begin() as transaction:
-        insert = upsert(transaction, workers).values(name=name, **values)
+        insert = upsert(transaction, workers).values(name=name, started_at=Now(), **values)
         transaction.execute(insert.on_conflict_do_update(index_elements=["name"], set_=values))
     with database.begin() as transaction:
         transaction.execute(workers.delete().where(workers.c.seen_at < Now() - LOST_SECONDS))
@@ -102,12 +102,28 @@ def forget_worker(database: Database, name: str) -> None:
         transaction.execute(workers.delete().where(workers.c.name == name))
 
 
-def has_worker(database: Database, prefix: str, lease: float) -> bool:
-    query = workers.select().where(
+def count_workers(database: Database, prefix: str, lease: float) -> int:
+    """Of those that are alive."""
+    query = sa.select(sa.func.count()).where(
         workers.c.name.startswith(prefix, autoescape=True), workers.c.seen_at >= Now() - lease
     )
     with database.begin() as transaction:
-        return transaction.execute(query).first() is not None
+        return transaction.execute(query).scalar_one()
+
+
+def _workers(transaction: sa.Connection, lease: float) -> tuple[list[Worker], list[Worker]]:
+    """The living, and the lost that no later worker on the same host has replaced."""
+    query = sa.select(workers, (Now() - workers.c.seen_at).label("age")).order_by(workers.c.name)
+    rows = [row for row in transaction.execute(query) if row.age < LOST_SECONDS]
+    lost = sorted((row for row in rows if row.age > lease), key=lambda row: row.age)
+    for new in rows:
+        host = new.name.rpartition(":")[0] + ":"
+        earlier = [
+            old for old in lost if old.name.startswith(host) and old.seen_at < new.started_at
+        ]
+        lost = [old for old in lost if old not in earlier[:1]]
+    shown = {row.name: Worker(row.name, row.device, row.age) for row in rows}
+    return [shown[row.name] for row in rows if row.age <= lease], [shown[row.name] for row in lost]
 
 
 def snapshot(database: Database, lease: float) -> Snapshot:
@@ -117,25 +133,20 @@ def snapshot(database: Database, lease: float) -> Snapshot:
         .where(jobs.c.status == Status.QUEUED, jobs.c.held == sa.false())
         .group_by(jobs.c.priority)
     )
-    seen = (
-        sa.select(workers.c.name, workers.c.device, Now() - workers.c.seen_at)
-        .where(workers.c.seen_at >= Now() - LOST_SECONDS)
-        .order_by(workers.c.name)
-    )
     running = sa.select(count).where(jobs.c.status == Status.RUNNING)
     counters: dict[str, dict[str, float]] = defaultdict(dict)
     with database.begin() as transaction:
         for name, label, value in transaction.execute(totals.select()):
             counters[name][label] = value
         lines = transaction.execute(in_line).all()
-        known = [Worker(*row) for row in transaction.execute(seen)]
+        alive, lost = _workers(transaction, lease)
         return Snapshot(
             counters,
             waiting={priority: waiting for priority, waiting, _ in lines},
             oldest_wait={priority: age for priority, _, age in lines},
             running=transaction.execute(running).scalar_one(),
-            workers=[worker for worker in known if worker.heartbeat_age <= lease],
-            lost_workers=[worker for worker in known if worker.heartbeat_age > lease],
+            workers=alive,
+            lost_workers=lost,
             pending_webhooks=transaction.execute(
                 sa.select(count).select_from(deliveries)
             ).scalar_one(),

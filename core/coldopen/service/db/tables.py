@@ -34,7 +34,7 @@ class Rank(TypeDecorator[Priority]):
     cache_ok = True
 
     def process_bind_param(self, value: Priority | None, dialect: Dialect) -> int | None:
-        return None if value is None else list(Priority).index(value)
+        return None if value is None else Priority(value).rank
 
     def process_result_value(self, value: int | None, dialect: Dialect) -> Priority | None:
         return None if value is None else list(Priority)[value]
@@ -103,6 +103,9 @@ episodes = Table(
     Column("published_at", Double),
     Column("artwork_url", Text),
     Column("transcript_url", Text),
+    Column("size", BigInteger),
+    Column("explicit", Boolean),
+    Column("any_length", Boolean, nullable=False, default=False),
     Column("duration", Double),
     Column("search", Text, nullable=False),
     Column("needs_review", Boolean, nullable=False, default=False),
@@ -138,6 +141,10 @@ jobs = Table(
     Column("progress", Double, nullable=False, default=0),
     Column("attempt", Integer, nullable=False, default=0),
     Column("strikes", Integer, nullable=False, default=0),
+    Column("downloaded", Boolean, nullable=False),
+    Column("failed_downloads", Integer, nullable=False, default=0),
+    Column("download_seconds", Double),
+    Column("superseded", Boolean, nullable=False, default=False),
     Column("losses", Integer, nullable=False, default=0),
     Column("error_code", Text),
     Column("error", Text),
@@ -147,10 +154,19 @@ jobs = Table(
     Column("result", JSON(none_as_null=True)),
     Column("edit_id", Text),
     Column("earlier_edits", JSON(none_as_null=True)),
+    Column("blocked", Boolean, nullable=False, default=False, index=True),
+    Column("withdrawn", Boolean, nullable=False, default=False),
     # Columns after an id are there so that counting never reads the table.
-    Index("jobs_in_line", "status", "held", "priority", "turn", "id", "queued_at"),
+    Index(
+        "jobs_in_line",
+        *("status", "held", "client", "downloaded", "priority", "turn", "id", "queued_at"),
+    ),
     Index("jobs_counted", "client", "status", "priority", "show_id", "turn"),
-    Index("jobs_by_show", "show_id", "client", "status", "main", "episode_id", "priority", "held"),
+    Index(
+        "jobs_by_show",
+        *("show_id", "client", "status", "main", "episode_id", "priority", "held"),
+        *("remake", "superseded", "finished_at"),
+    ),
     Index("jobs_listed_by_status", "client", "status", "main", "episode_id", "error_code"),
     # One job at a time works on the same audio; the next then finds its transcript ready.
     Index(
@@ -170,6 +186,16 @@ edits = Table(
     Column("token", Text, nullable=False, unique=True, index=True),
     Column("result", JSON, nullable=False),
     Column("job_id", Text),
+    Column("blocked", Boolean, nullable=False, default=False, index=True),
+    Column("withdrawn", Boolean, nullable=False, default=False),
+)
+
+# The client whose `last` is lowest has waited longest for an engine.
+turns = Table(
+    "turns",
+    metadata,
+    Column("client", Text, primary_key=True),
+    Column("last", BigInteger, nullable=False, default=0),
 )
 
 # Webhooks that have yet to succeed.
@@ -216,6 +242,7 @@ workers = Table(
     Column("name", Text, primary_key=True),
     Column("device", Text, nullable=False),
     Column("seen_at", Double, nullable=False),
+    Column("started_at", Double, nullable=False, default=0),
 )
 
 # Counters live here because workers serve no HTTP, and so that deleting lowers none.

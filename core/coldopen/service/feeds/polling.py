@@ -54,12 +54,16 @@ def follow(
     choices: ShowOptions,
     paused: bool = False,
     newest: int | None = None,
+    restore_deleted: bool = False,
 ) -> Followed:
     """A show that is followed already takes the choices that were given, and keeps the rest."""
     every = checked(choices, settings, every=True) | {"paused": paused}
     reading = Fetcher(settings.allow_hosts).discover(url)
     warnings, url, interval = reading.feed.warnings, spellings(url)[0], settings.poll_seconds
     show = followed_at(database, client, reading.url, url)
+    if restore_deleted:
+        origins = [shows.address_of(client, each) for each in (url, reading.url)]
+        shows.forget_takedowns(database, [show.origin, *origins] if show else origins)
     if not show and (
         new := imports.follow(database, client, url, reading, every, newest, interval)
     ):

@@ -107,6 +107,8 @@ def preview_feed(show: Show, address: str, base: str, trailers: Iterable[Publish
         _add(item, "enclosure", url=f"{stem}.mp3", length=str(result["bytes"]), type="audio/mpeg")
         _add(item, "itunes:duration", str(round(result["duration"])))
         _add(item, "podcast:transcript", url=f"{stem}.vtt", type="text/vtt", rel="captions")
+        if episode.explicit is not None:
+            _add(item, "itunes:explicit", str(episode.explicit).lower())
         if episode.artwork_url not in (None, show.artwork_url):
             _add(item, "itunes:image", href=without_login(str(episode.artwork_url)))
     return _document(root)

@@ -1,15 +1,36 @@
 // An episode's public addresses, and everything that can be downloaded from it.
 
-import { get, local, trailerSource, withQuery } from "../lib/api.js";
+import { call, get, local, trailerSource, withQuery } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { titleOf } from "../lib/format.js";
-import { copyField, downloadLink } from "../parts/controls.js";
-import { modal } from "../parts/messages.js";
+import { count, titleOf } from "../lib/format.js";
+import { mayWrite } from "../lib/session.js";
+import { button, copyField, downloadLink } from "../parts/controls.js";
+import { modal, toast } from "../parts/messages.js";
+import { notice } from "../parts/panels.js";
 
 const EMBED_HEIGHT = 152;
 
+async function earlierAddresses(id) {
+  const path = `v1/episodes/${id}/earlier-addresses`;
+  const { addresses } = await get(path);
+
+  async function withdraw() {
+    await call("DELETE", path);
+    element.remove();
+    toast("Withdrawn. Caches may hold them for another hour.");
+  }
+
+  const element = notice(
+    "plain",
+    `${count(addresses.length, "earlier version")} can still be played at the old address.`,
+    mayWrite() && button("Withdraw", withdraw),
+  );
+  return addresses.length > 0 && element;
+}
+
 export async function share({ id }, { draft, which }) {
   const { trailer } = draft.edit;
+  const earlier = await earlierAddresses(id);
   const { soundbites } = await get(`v1/episodes/${id}/soundbites`, which);
   const embed = `<iframe src="${encodeURI(trailer.embed_url)}" title="Trailer" width="100%" height="${EMBED_HEIGHT}" style="border:0" loading="lazy"></iframe>`;
   modal("Share the trailer", () => [
@@ -21,6 +42,7 @@ export async function share({ id }, { draft, which }) {
         soundbites.map(({ tag }) => tag).join(" "),
         "For this episode’s item in your feed.",
       ),
+    earlier,
   ]);
 }
 

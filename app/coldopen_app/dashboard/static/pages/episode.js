@@ -91,6 +91,16 @@ export async function episodePage({ id, query, signal }) {
   notices.ariaLive = "polite";
   const waiting = view(".card", (job) => progress(job, mayWrite() && step("retry")));
   const [trailers, body] = [trailerTabs(id, open), h("div")];
+  const setbacks = view(".stack.tight", ({ withdrawn, remake_error }) => [
+    withdrawn &&
+      notice("warn", "This trailer holds a phrase that its show blocks, so it is not public."),
+    remake_error &&
+      notice(
+        "bad",
+        `The remake failed. ${remake_error.detail}`,
+        mayWrite() && button("Retry", step("retry"), { symbol: "retry" }),
+      ),
+  ]);
 
   function closeBench() {
     if (bench) stop();
@@ -144,15 +154,16 @@ export async function episodePage({ id, query, signal }) {
         });
     if (shown.parentNode !== body) fill(body, shown);
     trailers.show(jobs, main ? null : job.id, episode).hidden = !done;
-    const { trailer, edited } = main ? episode : job;
+    const { trailer, edited, withdrawn } = main ? episode : job;
     head.show({
       title: titleOf(episode),
       back: wayBack(episode),
       about: [...episodeFacts(episode), episode.trailer && language(episode.trailer.language)],
-      state: ready && { status, needs_review: main && needs_review, edited },
+      state: ready && { status, needs_review: main && needs_review, edited, withdrawn },
       ready,
       active: isActive(job),
     });
+    setbacks.show({ withdrawn, remake_error: episode.remake_error });
     notices.show(
       ready && {
         doubts: main && needs_review && trailer.review,
@@ -165,5 +176,5 @@ export async function episodePage({ id, query, signal }) {
     );
     return (jobs.some(isActive) || remaking) && delay?.code !== "paused" ? 0.7 : 10;
   });
-  return [head, notices, trailers, body];
+  return [head, setbacks, notices, trailers, body];
 }

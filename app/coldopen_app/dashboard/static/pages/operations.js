@@ -79,10 +79,19 @@ function health({ stoppages, lost }) {
   return lost ? badge("warn", `${count(lost, "worker")} lost`) : h("span.live", "Live");
 }
 
-const alarms = ({ stoppages, lost }) => [
+const alarms = ({ stoppages, lost, failed_remakes }) => [
   stoppages.map((stoppage) => notice("bad", stoppage)),
   lost > 0 &&
     notice("warn", `${count(lost, "worker")} went silent in the last day without being stopped.`),
+  failed_remakes > 0 &&
+    notice(
+      "warn",
+      h(
+        "a",
+        { href: link("episodes", { filter: "unremade" }) },
+        `${count(failed_remakes, "remake")} failed.`,
+      ),
+    ),
 ];
 
 function charts({ series, step_seconds }) {
@@ -153,14 +162,11 @@ export async function operationsPage({ query, signal }) {
   };
 
   const refresh = await poll(signal, async () => {
-    const { episodes, needs_review, failures, backfills, stoppages, service } = await get(
-      "v1/operations",
-      { hours },
-      signal,
-    );
+    const answer = await get("v1/operations", { hours }, signal);
+    const { episodes, needs_review, failures, backfills, stoppages, service } = answer;
     const state = { stoppages, lost: service?.lost_workers.length ?? 0 };
     parts.health.show(state);
-    parts.alarms.show(state);
+    parts.alarms.show({ ...state, failed_remakes: answer.failed_remakes });
     parts.totals.show({ episodes, needs_review });
     parts.failures.show(failures.map(({ cause: id, count: failed }) => ({ id, count: failed })));
     parts.backfills.show(backfills);

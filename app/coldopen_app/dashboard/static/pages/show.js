@@ -16,7 +16,7 @@ import {
   trailerFields,
   trailerOptions,
 } from "../parts/controls.js";
-import { episodeList } from "../parts/episode-list.js";
+import { episodeList, retryFailed } from "../parts/episode-list.js";
 import { confirmed, toast } from "../parts/messages.js";
 import { card, empty, facts, folded, notice, pageHead } from "../parts/panels.js";
 import { backfillProgress, showStatus } from "../parts/status.js";
@@ -64,7 +64,7 @@ function settings(show, save, remake) {
       field(
         "Blocked phrases",
         h("textarea", { name: "blocked", rows: 3 }, show.blocked_phrases.join("\n")),
-        "One a line. A sentence that holds one stays out of trailers.",
+        "One a line. A sentence that holds one stays out of trailers, and a trailer that holds one is withdrawn.",
       ),
       field(
         "Feed",
@@ -114,6 +114,7 @@ export async function showPage({ id, query, signal }) {
   async function remake() {
     const { remaking } = await post(`${path}/remake`);
     toast(`${count(remaking, "trailer")} will be made again.`);
+    await refresh();
   }
 
   async function remove() {
@@ -142,16 +143,39 @@ export async function showPage({ id, query, signal }) {
     problem && notice("bad", `The feed could not be read: ${problem}`),
   ]);
   const state = view("span", showStatus);
-  const progress = view(".stack.tight", ({ episodes }) => [
-    backfillProgress({ episodes }),
+  const offer = (label, action) => mayWrite() && button(label, () => action().then(refresh));
+  const listed = (filter, text) => h("a", { href: link(`shows/${id}`, { filter }) }, text);
+  const progress = view(".stack.tight", ({ episodes, left_out, remakes, withdrawn }) => [
+    backfillProgress({ episodes, left_out }),
     h(
       "p.facts",
       facts(
-        ...["running", "queued", "cancelled"].map(
-          (status) => episodes[status] && `${number(episodes[status])} ${status}`,
-        ),
+        ...Object.entries({
+          running: episodes.running,
+          queued: episodes.queued,
+          cancelled: episodes.cancelled - left_out,
+          "left out": left_out,
+        }).map(([status, many]) => many && `${number(many)} ${status}`),
       ),
     ),
+    left_out > 0 &&
+      h(
+        ".actions",
+        offer("Make the rest", () => post(`${path}/resume?newest=${sum(Object.values(episodes))}`)),
+      ),
+    sum(Object.values(remakes)) > remakes.done && backfillProgress({ episodes: remakes }, "remade"),
+    remakes.failed > 0 &&
+      notice(
+        "bad",
+        listed("unremade", `${count(remakes.failed, "remake")} failed.`),
+        offer("Retry failures", () => retryFailed({ show_id: id })),
+      ),
+    withdrawn > 0 &&
+      notice(
+        "warn",
+        listed("withdrawn", `${count(withdrawn, "trailer")} withdrawn for a blocked phrase.`),
+        offer("Remake them", () => post(`${path}/remake?withdrawn=true`)),
+      ),
   ]);
   const steps = view(
     ".actions",

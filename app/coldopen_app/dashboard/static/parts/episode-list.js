@@ -21,6 +21,13 @@ const FILTERS = {
   failed: "Failed",
   cancelled: "Cancelled",
 };
+const QUERIES = {
+  review: { needs_review: true },
+  unremade: { remake: "failed" },
+  withdrawn: { withdrawn: true },
+};
+// Rare, so they have a tab only when a link has led to them.
+const LINKED = { unremade: "Remake failed", withdrawn: "Withdrawn" };
 
 export const episodeFacts = ({ duration, published_at, created_at }) => [
   duration && span(duration),
@@ -58,7 +65,7 @@ export async function episodeList({ path, query, signal, showId, welcome, change
       q,
       cause,
       show_id: showId,
-      ...(filter === "review" ? { needs_review: true } : { status: filter }),
+      ...(Object.hasOwn(QUERIES, filter) ? QUERIES[filter] : { status: filter }),
     }),
     row: (episode) => row(episode, !showId),
     isBusy: isActive,
@@ -95,10 +102,12 @@ export async function episodeList({ path, query, signal, showId, welcome, change
     failures.show(query);
   }
 
+  const filters = { ...FILTERS };
+  if (Object.hasOwn(LINKED, query.filter)) filters[query.filter] = LINKED[query.filter];
   const tools = h(
     ".toolbar",
     searchBox("Search episodes", query.q, (q) => narrow({ q })),
-    tabs("Filter", FILTERS, query.filter ?? "", (filter) => narrow({ filter, cause: null })),
+    tabs("Filter", filters, query.filter ?? "", (filter) => narrow({ filter, cause: null })),
     failures.show(query),
   );
   return Object.assign(h(".card.flush", tools, list), { refresh: list.refresh });
