@@ -1,6 +1,7 @@
 """Sets up what the service's benchmarks measure: a deployment, its catalogue, a long episode."""
 
 import json
+import math
 import os
 import sys
 import tempfile
@@ -23,7 +24,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import recordings
 from service import feeds
+from service.checks import sent
 from service.deployment import KEY, Deployment
+from service.hosts import dripping, loopback_host
 from service.servers import Servers, free_port, listening, running_servers, until
 
 # The benchmarks take the tests' helpers from here, so that the path is set before they load.
@@ -31,10 +34,13 @@ __all__ = [
     "KEY",
     "Deployment",
     "Servers",
+    "dripping",
     "feeds",
     "free_port",
     "listening",
+    "loopback_host",
     "running_servers",
+    "sent",
     "until",
 ]
 
@@ -111,14 +117,16 @@ def age(site: Deployment, finished_show: str) -> None:
             transaction.exec_driver_sql("ANALYZE")
 
 
-def long_episode(folder: Path, words: list[dict[str, Any]]) -> tuple[Path, str]:
-    """The sample over and over for four hours, as a 44.1 kHz MP3, and its transcript."""
+def long_episode(
+    folder: Path, words: list[dict[str, Any]], seconds: float = LONG_SECONDS, format: str = "mp3"
+) -> tuple[Path, str]:
+    """The sample over and over, as MP3 or AAC at 44.1 kHz, and its transcript."""
     samples = recordings.read(SAMPLE_FILE, 44_100, "stereo")
-    path = recordings.write(folder / "long.mp3", samples, 44_100)
-    copies = -(-LONG_SECONDS * 44_100 // samples.shape[1])
+    path = recordings.write(folder / f"long.{format}", samples, 44_100)
+    copies = math.ceil(seconds * 44_100 / samples.shape[1])
     path.write_bytes(path.read_bytes() * copies)
     with open_source(path) as source:
-        source.count(2 * LONG_SECONDS)
+        source.count(2 * copies * samples.shape[1] / 44_100)
         step = source.seconds / copies
     segments = [
         word | {edge: word[edge] + copy * step for edge in ("startTime", "endTime")}

@@ -1,6 +1,6 @@
 """Measures the service as real processes on loopback, and prints a Markdown table.
 
-Usage: python benchmarks/service.py [--only PART]... [--episodes N] [--upload-mb N] [--jobs N]
+Usage: python benchmarks/service.py [--only PART]... [OPTION]...
 
 It needs Linux, two cores, the test extra and the servers from scripts/test-servers.
 """
@@ -8,17 +8,12 @@ It needs Linux, two cores, the test extra and the servers from scripts/test-serv
 import argparse
 import http.client
 import os
-import re
 import statistics
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime
 from itertools import repeat
-from pathlib import Path
-from typing import Any
 
 from harness import (
     FEED_ITEMS,
@@ -38,13 +33,15 @@ from harness import (
     running_servers,
     until,
 )
-from timing import median_ms, per_second, row, timed
+from neighbour import noisy_neighbour
+from scaling import lost_worker, two_workers
+from timing import median_ms, peak_mb, per_second, row, timed
 
 from coldopen.service.episode_files import TRAILER_AUDIO, EpisodeFiles
 
 PAGE = 20
 UPLOADS = 20
-PARTS = ("requests", "catalogue", "editor", "workers", "uploads")
+PARTS = ("requests", "catalogue", "editor", "uploads", "neighbour", "workers", "restart")
 COLD_TRAILERS = 100  # More than the API keeps in memory.
 BARE_APP = """
 import sys, uvicorn
@@ -182,62 +179,28 @@ def uploads(servers: Servers, megabytes: int, bucket: bool) -> None:
     with deployed(servers, **({} if bucket else {"STORAGE_URL": ""})) as site:
         with ThreadPoolExecutor(UPLOADS) as pool:
             assert set(pool.map(upload, range(UPLOADS))) == {202}
-        status = Path(f"/proc/{site.process('serve').pid}/status").read_text()
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e6
+        peak = peak_mb(site.process("serve").pid)
         what = (
             f"{UPLOADS} uploads of {megabytes} MB at once, to a {'bucket' if bucket else 'folder'}"
         )
         row(f"The API's peak memory: {what}", f"{peak:.0f} MB", "under 300")
 
 
-def workers(servers: Servers, jobs: int) -> None:
-    def add_worker(name: str, core: int, total: int) -> None:
-        with on_core(core):
-            site.start(name)
-        until(lambda: site.metrics()['workers{device="cpu"}'] == total)
-
-    def submit() -> tuple[Any, str]:
-        client = site.client()  # One client's copies of the sample would be transcribed once.
-        return client, client.submit(SAMPLE, language="en")
-
-    def seconds_for_all() -> float:
-        began, submitted = time.time(), [submit() for _ in range(jobs)]
-        while site.metrics()['jobs_waiting{priority="normal"}']:
-            time.sleep(2)  # Asking more often would take time from the workers.
-        ends = [client.done(path)["finished_at"] for client, path in submitted]
-        return datetime.fromisoformat(max(ends)).timestamp() - began
-
-    with deployed(servers) as site:
-        add_worker("first", 1, 1)
-        one = seconds_for_all()
-        add_worker("second", 0, 2)
-        two = seconds_for_all()
-        row(
-            f"Two one-core workers against one, on {jobs} three-minute episodes",
-            f"{two:.1f} against {one:.1f} s: {one / two:.2f} times",
-            "at least 1.8",
-        )
-        site.kill("second")
-        client, path = submit()
-        client.wait(path, lambda episode: episode["stage"] == "transcribe")
-        site.kill("first")
-        killed = time.perf_counter()
-        site.start("second")
-        client.wait(path, lambda episode: episode["attempts"] == 2)
-        row("A killed worker's job restarts", f"{time.perf_counter() - killed:.1f} s", "within 30")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--episodes", type=int, default=100_000, help=f"over {COLD_TRAILERS}")
     parser.add_argument("--upload-mb", type=int, default=200)
-    parser.add_argument("--jobs", type=int, default=6, help="an even number")
+    parser.add_argument("--jobs", type=int, default=2, help="an even number, for workers")
+    parser.add_argument("--minutes", type=float, default=25, help="of each of those episodes")
+    parser.add_argument("--noise-seconds", type=float, default=30)
     parser.add_argument("--seconds", type=float, default=4, help="for each download run")
     parser.add_argument("--only", action="append", choices=PARTS)
     options = parser.parse_args()
     parts = options.only or PARTS
     row("Measure", "Result", "Target")
     row("---", "---", "---")
+    if "neighbour" in parts:
+        noisy_neighbour(options.noise_seconds)
     with running_servers() as servers:
         # Nothing is cut off here, so the tests' slow relay is left out.
         servers.s3.variables["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{servers.s3.inner_port}"
@@ -251,7 +214,9 @@ def main() -> None:
             if "uploads" in parts:
                 uploads(servers, options.upload_mb, bucket=where is not None)
         if "workers" in parts:
-            workers(servers, options.jobs)
+            two_workers(servers, options.jobs, options.minutes)
+        if "restart" in parts:
+            lost_worker(servers)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Times requests to a deployment, and prints the results as rows of a Markdown table."""
 
 import http.client
+import re
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 from harness import KEY, Deployment, on_core
@@ -15,6 +17,11 @@ PLAYERS = 8
 
 def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
+
+
+def peak_mb(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e6
 
 
 def timed_get(connection: http.client.HTTPConnection, path: str) -> float:

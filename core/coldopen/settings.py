@@ -118,7 +118,8 @@ class Settings(BaseSettings):
     min_free_bytes: int = Field(
         default=200 * 1000**2,
         ge=0,
-        description="Uploads are refused if they would leave less free in the data folder.",
+        description="Uploads are refused, and downloads wait, if they would leave less free in "
+        "the data folder.",
     )
     fetch_seconds: float = Field(
         default=1800, gt=0, description="The longest that an episode's download may take."

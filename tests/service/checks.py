@@ -1,8 +1,8 @@
 """What several of the service's tests share."""
 
+import json
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -48,16 +48,16 @@ def at_once(function, values):
         return list(pool.map(call, values))
 
 
-def dripping(opening=b"HTTP/1.1 200 OK\r\nSlow: "):
-    """A host's answer that goes on, a byte at a time, until its caller hangs up."""
-
-    def answer(handler):
-        handler.wfile.write(opening)
-        while True:
-            handler.wfile.write(b"x")
-            time.sleep(0.02)
-
-    return answer
+def sent(client, method, path, body=None):
+    """A connection with a request on it, whose answer nobody need wait for."""
+    data = json.dumps(body).encode() if body else b""
+    connection = socket.create_connection(("127.0.0.1", int(client.base.split(":")[2])), PATIENCE)
+    connection.sendall(
+        f"{method} {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {client.key}\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode()
+        + data
+    )
+    return connection
 
 
 def status_of(connection):

@@ -1,8 +1,5 @@
 import os
-import threading
-from collections import namedtuple
-from contextlib import ExitStack, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import ExitStack
 
 import pytest
 
@@ -13,10 +10,9 @@ from coldopen.service.db.database import Database
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from service.deployment import Deployment
+from service.hosts import loopback_host
 from service.servers import MissingServer, running_servers
 from service.simulated_shows import Catalogue
-
-Call = namedtuple("Call", "path headers body")
 
 
 @pytest.fixture(scope="session")
@@ -99,44 +95,10 @@ def quick(clip, audio, tmp_path_factory):
     return audio | {"transcript": ("clip.json", write_transcript(transcript, "json"))}
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.calls.append(Call(self.path, dict(self.headers), body))
-        with suppress(OSError):
-            self.server.routes.get(self.path, lambda handler: handler.reply(200))(self)
-
-    do_POST = do_GET
-
-    def reply(self, status, body=b"", **headers):
-        self.send_response(status)
-        for name, value in ({"Content-Length": len(body)} | headers).items():
-            if value is not None:
-                self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
 def new_host():
-    """Makes loopback servers that play a podcast's host or a webhook's receiver."""
     with ExitStack() as running:
-
-        def start(tls=None):
-            server = running.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), _Handler))
-            if tls:
-                server.socket = tls.wrap_socket(server.socket, server_side=True)
-            server.routes, server.calls = {}, []
-            server.address = f"127.0.0.1:{server.server_port}"
-            server.url = f"http://{server.address}"
-            threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-            running.callback(server.shutdown)
-            return server
-
-        yield start
+        yield lambda tls=None: running.enter_context(loopback_host(tls))
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ import requests
 
 import recordings
 from service import feeds
-from service.checks import dripping, one_machine, problem
+from service.checks import one_machine, problem
 from service.deployment import Deployment
+from service.hosts import dripping
 from service.servers import until
 
 PAGE = b"<html><body>We will be right back.</body></html>"

@@ -1,7 +1,5 @@
 """No client can hold up another."""
 
-import json
-import socket
 from contextlib import ExitStack
 
 import pytest
@@ -15,20 +13,9 @@ from coldopen.service.feeds import polling
 from coldopen.service.feeds.show_options import ShowOptions
 from coldopen_app import heavy
 from service import feeds
-from service.checks import dripping, one_machine, problem, status_of
-from service.servers import PATIENCE, until
-
-
-def sent(client, method, path, body=None):
-    """A connection with a request on it, whose answer nobody need wait for."""
-    data = json.dumps(body).encode() if body else b""
-    connection = socket.create_connection(("127.0.0.1", int(client.base.split(":")[2])), PATIENCE)
-    connection.sendall(
-        f"{method} {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {client.key}\r\n"
-        f"Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode()
-        + data
-    )
-    return connection
+from service.checks import one_machine, problem, sent, status_of
+from service.hosts import dripping
+from service.servers import until
 
 
 @one_machine

@@ -16,7 +16,7 @@ from coldopen.errors import BadInputError, DownloadError, RefusedDownloadError, 
 from coldopen.service import safe_http
 from coldopen.service.deadline import Deadline
 from coldopen.service.safe_http import MAX_REDIRECTS, GuardedSession, check_address, download
-from service.checks import dripping
+from service.hosts import dripping
 
 
 @pytest.fixture

@@ -98,7 +98,7 @@ export async function episodePage({ id, query, signal }) {
       notice(
         "bad",
         `The remake failed. ${remake_error.detail}`,
-        mayWrite() && button("Retry", step("retry"), { symbol: "retry" }),
+        mayWrite() && button("Retry", () => step("retry")(), { symbol: "retry" }),
       ),
   ]);
 
