@@ -5,13 +5,17 @@ import re
 
 import schemathesis
 
+WHOLE = r"https?://[^\x00-\x1f]{1,3992}\Z"
+PASTED = r"(?s)(?=.{1,4000}\Z)\s*[^\x00-\x1f]+\s*\Z"  # Any word may be taken for a host's name.
 
-def _local(value):
+
+def _local(value, name=None):
     if isinstance(value, dict):
-        return {key: _local(item) for key, item in value.items()}
+        return {key: _local(item, key) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_local(item) for item in value]
-    if isinstance(value, str) and re.match(r"https?://[^\x00-\x1f]{1,3992}\Z", value, re.I):
+    address = PASTED if name in ("feed_url", "opml_url") else WHOLE
+    if isinstance(value, str) and re.match(address, value, re.I):
         return os.environ["OWN_HOST"]
     return value
 

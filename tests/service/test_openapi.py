@@ -17,7 +17,9 @@ parameters = {{ "path.id" = "{episode}" }}
 # No schema can say which language codes exist, which bytes are a transcript, what an address
 # serves, or how many sentences an episode has.
 [[operations]]
-include-operation-id = ["submit_episode", "add_trailer", "follow_show", "change_show", "put_edit"]
+include-operation-id = [
+    "submit_episode", "add_trailer", "follow_show", "import_shows", "change_show", "put_edit"
+]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "404", "409", "422"]
 """
 

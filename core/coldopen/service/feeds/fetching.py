@@ -64,7 +64,7 @@ def _warned(found: FeedSnapshot, warning: str) -> FeedSnapshot:
 
 
 class Fetcher:
-    """Reads one feed. Its moves and pages share one allowance of bytes and of time."""
+    """Reads one feed. Its pages share one allowance of bytes, and all its requests one of time."""
 
     def __init__(self, allow_hosts: str) -> None:
         self._allow_hosts = allow_hosts
