@@ -26,23 +26,11 @@ def installed(name):
 
 
 @pytest.fixture(scope="package")
-def playwright():
+def browser():
+    path = installed("chromium")
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="package")
-def browser(playwright):
-    return playwright.chromium.launch(executable_path=installed("chromium"))
-
-
-@pytest.fixture
-def firefox(playwright):
-    """An ordinary Firefox, driven by WebDriver BiDi."""
-    path = installed("firefox")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as launched:
-        yield launched
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="package")

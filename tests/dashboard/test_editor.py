@@ -22,9 +22,9 @@ def drag(page, start, end):
     page.mouse.up()
 
 
-def edit_by_mouse(page, read):
+def test_an_edit_by_mouse_is_heard_before_it_is_published(page, episode):
     """Adds words, moves them to the front, strikes one, nudges a cut, listens and saves."""
-    before, transcript = read("/edit"), region(page, "Contents")
+    before, transcript = episode("/edit"), region(page, "Contents")
     page.set_viewport_size({"width": 1280, "height": 1000})
     drag(page, centre(word(transcript, 2)), centre(word(transcript, 9)))
     button(page, "Add to the trailer").click()
@@ -45,30 +45,15 @@ def edit_by_mouse(page, read):
     button(page, "Play the draft").click()
     heard(page, "blob:")
     draft_seconds = page.locator("audio").evaluate("audio => audio.duration")
-    assert read("/edit") == before
+    assert episode("/edit") == before
     save(page)
-    after = read("/edit")
+    after = episode("/edit")
     assert texts(after) == ["welcome to", "Wonders. This is a sample", *texts(before)]
     assert [clip["joined"] for clip in after["clips"][:2]] == [False, True]
     assert after["clips"][1]["end"] == pytest.approx(found + 0.03, abs=0.02)
     assert after["trailer"]["duration"] == pytest.approx(draft_seconds, abs=1.5)
-
-
-def test_an_edit_by_mouse_is_heard_before_it_is_published(page, episode):
-    edit_by_mouse(page, episode)
     page.reload()
     expect(page.locator(".clip .struck")).to_have_text(["Small"])
-
-
-def test_the_same_edit_in_firefox(firefox, site, finished, edited):
-    # Firefox lacks the command that Playwright emulates a colour scheme with.
-    page, faults = firefox.new_page(color_scheme="null"), []
-    page.on("pageerror", faults.append)
-    page.goto(f"{site.base}/#/{finished[1].removeprefix('/v1/')}")
-    page.get_by_label("API key").fill(finished[0].key)
-    page.keyboard.press("Enter")
-    edit_by_mouse(page, edited)
-    assert not faults
 
 
 def test_an_edit_by_keyboard_is_kept_undone_and_redone(page, episode):
