@@ -1,12 +1,16 @@
 """Times the dashboard in Chromium with a four-hour episode among 100,000, for docs/dashboard.md.
 
-Usage: python benchmarks/dashboard.py
+Usage: python benchmarks/dashboard.py [--editor]
+
+With --editor, it leaves out the 100,000 and times only the long episode's page.
 """
 
 import shutil
 import statistics
+import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 
 from harness import FEED_ITEMS, KEY, SAMPLE, Deployment, age, deployed, feeds, hosting, long_episode
 from playwright.sync_api import Page, sync_playwright
@@ -43,10 +47,8 @@ def report(page: Page, what: str, action: str, result: str, before: Callable[[],
     row(what, f"{statistics.median(times):,.0f} ms", f"{max(times):,.0f} ms")
 
 
-def fill(site: Deployment) -> str:
+def fill(site: Deployment) -> None:
     client = site.operator
-    client.done(path := client.submit(SAMPLE, language="en"))
-    words = client.get(f"{path}/transcript.json").json()["segments"]
     with hosting(site.folder) as host:
         for number in range(EPISODES // FEED_ITEMS):
             feed = feeds.document(map(feeds.item, range(FEED_ITEMS)), f"Show {number}")
@@ -54,54 +56,79 @@ def fill(site: Deployment) -> str:
             wanted = {"feed_url": f"{host}/{number}.xml", "paused": True}
             show = client.post("/v1/shows", json=wanted).json()
     age(site, show["id"])
+
+
+def add_long_episode(site: Deployment, catalogue: bool) -> str:
+    client = site.operator
+    client.done(path := client.submit(SAMPLE, language="en"))
+    words = client.get(f"{path}/transcript.json").json()["segments"]
+    if catalogue:
+        fill(site)
     audio, transcript = long_episode(site.folder, words)
     path = client.submit({"file": audio.read_bytes(), "transcript": transcript}, language="en")
     client.done(path)
     return path.removeprefix("/v1/")
 
 
-def measure(page: Page, episode: str) -> None:
-    def go(path: str, result: str) -> None:
-        stopwatch(page, f"location.hash = '#/{path}'", result)
+def leave(page: Page) -> None:
+    stopwatch(page, "location.hash = '#/add'", "$('.drop')")
 
-    def leave() -> None:
-        go("add", "$('.drop')")
 
+def measure_lists(page: Page) -> None:
     def listing() -> None:
-        leave()
-        go("episodes", "$('.row-link')")
+        leave(page)
+        stopwatch(page, "location.hash = '#/episodes'", "$('.row-link')")
 
-    def tick() -> None:
-        stopwatch(page, "$('#said-2000').parentNode.querySelector('input').click()", "true")
-
-    def unfilter() -> None:
-        stopwatch(page, "type('')", "!$('.filtered')")
-
-    timed, drawn = partial(report, page), "$('.wave [d*=v-100]')"
     for name in ("episodes", "episodes?filter=review", "shows", "operations"):
-        timed(f"Open `#/{name}`", f"location.hash = '#/{name}'", "$('.row-link')", leave)
-    timed("Search that finds nothing", "type('zebra')", "$('.empty')", listing)
-    timed("Open the episode", f"location.hash = '#/{episode}'", drawn, leave)
+        opening = f"location.hash = '#/{name}'"
+        report(page, f"Open `#/{name}`", opening, "$('.row-link')", partial(leave, page))
+    report(page, "Search that finds nothing", "type('zebra')", "$('.empty')", listing)
+
+
+def measure_editor(page: Page, episode: str) -> None:
+    rows = count(1000, 137)  # Each from a part of the episode that has not been fetched.
+
+    def tick(row: object) -> str:
+        return f"$(`#said-${{{row}}}`).parentNode.querySelector('input').click()"
+
+    def afresh() -> None:
+        stopwatch(page, "type(''); audio.pause()", "!$('.filtered')")
+        discard = "$('.save-bar').hidden || $('.save-bar .button').click()"
+        stopwatch(page, discard, "$('.save-bar').hidden")
+        page.wait_for_timeout(300)
+
+    def change() -> None:
+        afresh()
+        stopwatch(page, tick(next(rows)), "true")
+        page.wait_for_timeout(500)  # The hand's way to the next button.
+
+    timed, play = partial(report, page), "$('.trailer-player .play').click()"
+    opening, drawn = f"location.hash = '#/{episode}'", "$('.wave [d*=v-100]')"
+    timed("Open the episode", opening, drawn, partial(leave, page))
     print(page.locator(".sentence").count(), "sentences")
-    late = "$(`#said-${3000 + 100 * run}`).click()"
-    timed("Play from a sentence", late, "sounding('audio.wav')", unfilter)
-    timed("Find in the transcript", "type('blueprint')", "$('.filtered')", unfilter)
-    box = "$(`#said-${1000 + run}`).parentNode.querySelector('input').click()"
-    timed("Tick a sentence", box, "!$('.save-bar').hidden", unfilter)
-    saved = "$('.save-bar').hidden && sounding('trailer.mp3')"
-    timed("Save an edit, until it plays", "$('.save-bar .primary').click()", saved, tick)
+    late = "$(`#said-${3000 + 100 * run}`).parentNode.querySelector('time').click()"
+    timed("Play from a sentence", late, "sounding('audio.wav')", afresh)
+    timed("Find in the transcript", "type('blueprint')", "$('.match')", afresh)
+    timed("Add a sentence", tick("500 + 31 * run"), "!$('.save-bar').hidden", afresh)
+    at_once = f"{tick('2500 + 61 * run')}; {play}"
+    timed("Add a sentence and play the draft at once", at_once, "sounding('blob:')", afresh)
+    timed("Play the draft, half a second after a change", play, "sounding('blob:')", change)
+    timed("Save an edit", "$('.save-bar .primary').click()", "$('.save-bar').hidden", change)
 
 
 def main() -> None:
     with deployed(None, THREADS="") as site, sync_playwright() as playwright:
         site.restart("serve")  # On every core.
-        episode = fill(site)
+        catalogue = "--editor" not in sys.argv
+        episode = add_long_episode(site, catalogue)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=site.base)
         page.request.post("/session", headers={"Authorization": f"Bearer {KEY}"})
         page.goto("/#/add")
         page.get_by_role("heading").click()  # Browsers play nothing before a first gesture.
-        measure(page, episode)
+        if catalogue:
+            measure_lists(page)
+        measure_editor(page, episode)
 
 
 if __name__ == "__main__":
