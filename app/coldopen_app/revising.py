@@ -63,6 +63,10 @@ def plan(desk: EditSession, target: edits.Target, wanted: EditRequest) -> EditLi
     return replace(edit, runners_up=desk.spare(edit.clips))
 
 
+def warm_up() -> None:
+    """Calling this has a child process start, and load all that `render` imports."""
+
+
 def render(desk: EditSession, target: edits.Target, edit: EditList, language: str) -> None:
     began, audio, database = time.perf_counter(), desk.audio, desk.service.database
     stored = desk.files.trailer(edit_id := new_id(), Edit.attempt)

@@ -1,18 +1,20 @@
 """Editing a trailer."""
 
 import re
+from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import Depends, Header, Request, Response
+from fastapi import BackgroundTasks, Depends, Header, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from coldopen.edit_list import Clip, word_range
+from coldopen.errors import ColdopenError
 from coldopen.results.trailer import describe_clip
 from coldopen.service.db import edits
 from coldopen_app import heavy, revising
-from coldopen_app.auth import keyed_router
+from coldopen_app.auth import client_of, keyed_router
 from coldopen_app.editor import EditSession
-from coldopen_app.problems import documented
+from coldopen_app.problems import HttpProblem, documented
 from coldopen_app.routes.editing import PRIVATE, OwnDesk, desk_of
 from coldopen_app.schemas.editing import DraftView, EditRequest, EditView, FillRequest
 from coldopen_app.views import trailer_fields
@@ -92,10 +94,19 @@ def drop_edit(request: Request, response: Response, desk: OwnDesk, target: Targe
     return _changed(request, response, target)
 
 
+async def _expect_a_save(request: Request) -> None:
+    """A child process takes as long to start as an edit to render."""
+    with suppress(HttpProblem, ColdopenError):  # Its queue is full, so it is running already.
+        await heavy.work_of(request).run(heavy.EDITS, client_of(request), revising.warm_up)
+
+
 @router.post("/v1/episodes/{id}/edit/draft", responses=documented(400, 413))
-async def try_edit(request: Request, desk: OwnDesk, wanted: EditRequest) -> DraftView:
+async def try_edit(
+    request: Request, desk: OwnDesk, wanted: EditRequest, afterwards: BackgroundTasks
+) -> DraftView:
     """Where these clips would be cut. Nothing is rendered or published."""
     clips = await heavy.run(request, heavy.READS, revising.draft, desk, wanted)
+    afterwards.add_task(_expect_a_save, request)
     return DraftView.model_validate({"clips": _clips(desk, clips)})
 
 

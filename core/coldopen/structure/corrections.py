@@ -104,13 +104,13 @@ def correct_trailer(trailer: Trailer, corrections: Corrections, analysis: Analys
     said = [word for sentence in analysis.sentences for word in sentence.words]
 
     def corrected(clip: Clip) -> Clip:
-        if analysis.timing != "cues":
-            return replace(clip, words=tuple(correct_words(clip.words, corrections)))
-        # Its words are the subtitles' own, but their times have been measured since.
-        if len(texts := said[slice(*word_range(clip, analysis))]) != len(clip.words):
-            return clip
-        pairs = zip(clip.words, texts, strict=True)
-        return replace(clip, words=tuple(replace(word, text=new.text) for word, new in pairs))
+        own = said[slice(*word_range(clip, analysis))]
+        pairs = list(zip(clip.words, own, strict=False))
+        # They are the analysis's own words unless the clip was transcribed again.
+        same = analysis.timing == "cues" or all(word.start == new.start for word, new in pairs)
+        if same and len(own) == len(clip.words):
+            return replace(clip, words=tuple(replace(word, text=new.text) for word, new in pairs))
+        return replace(clip, words=tuple(correct_words(clip.words, corrections)))
 
     edit = trailer.edit
     clips, runners_up = (tuple(map(corrected, each)) for each in (edit.clips, edit.runners_up))

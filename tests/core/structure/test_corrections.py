@@ -57,9 +57,10 @@ def test_ads_are_those_given_and_an_emptied_sentence_does_no_harm():
 def test_a_trailers_clips_and_captions_follow(timing, moved):
     episode = replace(analysis(plain(3)), timing=timing)
     clip = clip_of_words(episode, (15, 18))
-    corrections = NONE.with_words([Rewording(clip.words[1].start, clip.words[1].end, "right")])
+    outside = episode.sentences[1].start  # The correction begins a word before the clip.
+    corrections = NONE.with_words([Rewording(outside, clip.words[1].end, "not this, right")])
     words = tuple(replace(w, start=w.start + moved, end=w.end + moved) for w in clip.words)
     captions = Transcript(spoken(clip.text), "en", 2)
     trailer = Trailer(EditList((replace(clip, words=words),)), captions, (), {}, "")
     corrected = correct_trailer(trailer, corrections, correct_analysis(episode, corrections))
-    assert corrected.edit.clips[0].text == text_of(corrected.captions.words) == "W1x1 right W1x3"
+    assert corrected.edit.clips[0].text == text_of(corrected.captions.words) == "this, right W1x3"

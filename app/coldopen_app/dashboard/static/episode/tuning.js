@@ -20,20 +20,34 @@ let auditioned;
 /** `index` counts the clip's runs of kept words, and `edge` is "start" or "end". */
 async function cutter({ draft, words, preview }, key, index, edge, label) {
   const opens = edge === "start";
+  const isOuter = index === (opens ? 0 : -1);
   const clip = () => draft.clips.find((each) => each.key === key);
   const piece = () => preview.timed(pieces(clip(), draft.found).at(index));
   const [wave, labels, time] = [h(".wave"), h(".cut-words", { dir: "ltr" }), h("time.muted")];
   const slider = h("input", { type: "range", step: 0.01, "aria-label": label, oninput, onchange });
-  let [from, levels] = [0, []];
+  let [from, levels, centred] = [0, []];
+
+  /** The words that are kept with the cut here. It takes in, or lets go, each that it passes. */
+  function wordsFor(cut) {
+    const passed = (seconds) => words.at(seconds) + (seconds > words.middle(words.at(seconds)));
+    const [first, stop] = centred.words;
+    const by = isOuter ? passed(cut) - passed(centred[edge]) : 0;
+    const range = opens ? [first + by, stop] : [first, stop + by];
+    return range[0] >= 0 && range[0] < range[1] && range[1] <= words.length ? range : null;
+  }
 
   function oninput() {
-    const { start, end, words: range } = piece();
+    const { start, end } = piece();
     let cut = Math.max(from + slider.valueAsNumber, 0);
     cut = opens ? Math.min(cut, end - SHORTEST_SECONDS) : Math.max(cut, start + SHORTEST_SECONDS);
+    const range = wordsFor(cut) ?? piece().words;
     if (Math.abs(cut - words.times(range)[edge]) <= SAME_SECONDS + 0.001) cut += 0.012;
     const name = opens ? `in${range[0]}` : `out${range[1]}`;
-    const cuts = { ...clip().cuts, [name]: Math.round(cut * 1000) / 1000 };
-    draft.change(key, (old) => ({ ...old, cuts }), slider);
+    const moved = (old) => ({
+      ...(isOuter ? between(old, opens ? [range[0], old.stop] : [old.first, range[1]]) : old),
+      cuts: { ...old.cuts, [name]: Math.round(cut * 1000) / 1000 },
+    });
+    draft.change(key, moved, slider);
     draw();
   }
 
@@ -49,24 +63,13 @@ async function cutter({ draft, words, preview }, key, index, edge, label) {
   }
 
   function draw() {
-    const cut = piece()[edge];
+    const { words: range, [edge]: cut } = piece();
     const isKept = (bar) => from + ((bar + 0.5) * 2 * REACH_SECONDS) / BARS > cut === opens;
     fill(
       wave,
       drawBars(levels, (bar) => (isKept(bar) ? "accent" : "tone-4"), true),
     );
-    time.textContent = exactClock(cut);
-    Object.assign(slider, { max: 2 * REACH_SECONDS, value: cut - from });
-    slider.ariaValueText = time.textContent;
-  }
-
-  async function centre() {
-    await preview.ready();
-    const { words: range, [edge]: cut } = piece();
-    from = cut - REACH_SECONDS;
-    // Peaks that are far apart in power are nearer to the ear.
-    levels = loudness([...(await preview.read(from, cut + REACH_SECONDS))], BARS).map(Math.sqrt);
-    const near = numbers([words.at(from), words.at(cut + REACH_SECONDS) + 1]);
+    const near = numbers([words.at(from), words.at(from + 2 * REACH_SECONDS) + 1]);
     const share = (seconds) => `${(50 * seconds) / REACH_SECONDS}%`;
     const label = (n) =>
       h(
@@ -80,6 +83,17 @@ async function cutter({ draft, words, preview }, key, index, edge, label) {
         words.text[n],
       );
     fill(labels, near.map(label));
+    time.textContent = exactClock(cut);
+    Object.assign(slider, { max: 2 * REACH_SECONDS, value: cut - from });
+    slider.ariaValueText = time.textContent;
+  }
+
+  async function centre() {
+    await preview.ready();
+    const cut = (centred = piece())[edge];
+    from = cut - REACH_SECONDS;
+    // Peaks that are far apart in power are nearer to the ear.
+    levels = loudness([...(await preview.read(from, cut + REACH_SECONDS))], BARS).map(Math.sqrt);
     draw();
   }
 
@@ -88,14 +102,15 @@ async function cutter({ draft, words, preview }, key, index, edge, label) {
       const { first, stop } = clip();
       const range = opens ? [first - more, stop] : [first, stop + more];
       if (range[0] < 0 || range[0] >= range[1] || range[1] > words.length) return;
-      draft.change(key, (old) => between(old, range));
+      // A cut that was dragged past this word would leave it sounding as before.
+      const { [opens ? `in${range[0]}` : `out${range[1]}`]: _, ...cuts } = clip().cuts;
+      draft.change(key, (old) => ({ ...between(old, range), cuts }));
       await centre();
       await onchange();
     }
     return button(text, trim, { kind: "quiet", repeats: true });
   };
 
-  const isOuter = index === (opens ? 0 : -1);
   const element = h(
     "section.cutter",
     { "aria-label": label },

@@ -46,6 +46,7 @@ export class Words {
       .join("")
       .trim();
   times = ([first, stop]) => ({ start: this.start[first], end: this.end[stop - 1] });
+  middle = (number) => (this.start[number] + this.end[number]) / 2;
   at = (seconds) => Math.max(rank(this.start, seconds + 0.01) - 1, 0);
   sentenceOf = (number) => rank(this.sentences, number) - 1;
   ofSentences = ([first, stop]) => [this.sentences[first], this.sentences[stop]];
