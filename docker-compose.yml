@@ -48,6 +48,15 @@ services:
         reservations:
           devices: [{driver: nvidia, count: 1, capabilities: [gpu]}]
 
+  # A language model as the editor, for the workers alone. See docs/trailers.md.
+  llm:
+    image: ollama/ollama
+    profiles: [llm]
+    restart: unless-stopped
+    environment:
+      OLLAMA_CONTEXT_LENGTH: "32768" # An episode of about 90 minutes in one request.
+    volumes: [llm:/root/.ollama]
+
   redis:
     image: redis:7-alpine
     # It holds nothing that the database cannot put back.
@@ -73,3 +82,4 @@ volumes:
   data:
   cache:
   postgres:
+  llm:

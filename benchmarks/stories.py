@@ -21,7 +21,7 @@ COLDOPEN = Path(sys.executable).with_name("coldopen")
 
 
 def added(folder: Path) -> None:
-    import coldopen.selection.passages  # noqa: F401 A trailer imports this, and NumPy, regardless.
+    import coldopen.columns  # noqa: F401 A trailer imports this, and NumPy, regardless.
 
     analysis = latest_analysis(Files.in_folder(folder))
     assert analysis

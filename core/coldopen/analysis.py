@@ -17,11 +17,13 @@ class Scores:
     story: float = 0.0  # It is part of a narrative.
     boundary: float = 0.0  # A new subject starts with it.
     housekeeping: float = 0.0  # It is a greeting, a credit or standing wording.
-    opens: float = 0.0  # If it is in a chosen passage, it is the first sentence.
-    closes: float = 0.0  # If it is in a chosen passage, it is the last.
+    opens: float = 0.0  # A clip that a producer would take starts with it.
+    closes: float = 0.0  # One ends with it.
     independent: float = 0.0  # It needs nothing that was said before.
     conclusive: float = 0.0  # It finishes a thought.
     centrality: float = 0.0  # Its words are those of the episode as a whole.
+    quote: float = 0.0  # It works with nothing before or after it.
+    who: float = 0.0  # It names the guest or the subject.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +39,4 @@ class Analysis:
     method: str  # What scored the sentences.
     timing: Timing = "words"
     warnings: tuple[str, ...] = ()
+    title: str = ""  # The episode's, as it was known then.

@@ -1,62 +1,85 @@
-"""A transcript into an analysis, with the scorer that suits its language."""
+"""A transcript into an analysis, with the models that suit its language."""
 
 import zlib
+from collections.abc import Sequence
+from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from coldopen.analysis import Analysis, Sentence
+from coldopen.analysis import Analysis, Scores, Sentence
 from coldopen.cache import key
 from coldopen.errors import NoSpeechError
 from coldopen.progress import Progress, silent
 from coldopen.settings import Settings
 from coldopen.text import terms
+from coldopen.text.languages import ENGLISH
 from coldopen.transcript import Transcript, text_of
+from coldopen_models.bertsum import model_cache
+from coldopen_models.bertsum.inputs import HEADS, as_spoken
+from coldopen_models.bertsum.runtime import Network, OnnxNetwork
+from coldopen_models.bertsum.scorer import sentence_logits
+from coldopen_models.bertsum.smoothing import probabilities
 from coldopen_models.cores import available_cores
-
-if TYPE_CHECKING:
-    from coldopen_models.bertsum.scorer import Scorer
 
 _HERE = Path(__file__).parent
 _CODE = (
     *sorted(_HERE.glob("bertsum/*.py")),
-    *(_HERE / f"{name}.py" for name in ("analyser", "hub", "quantisation", "sentences")),
+    *(_HERE / f"{name}.py" for name in ("analyser", "onnx_graph", "quantisation", "sentences")),
     *sorted(Path(terms.__file__).parent.glob("*.py")),
 )
 SHIPPED = _HERE / "weights"
-ENGLISH = SHIPPED / "english"
-MULTILINGUAL = SHIPPED / "multilingual"
+_SCORED = [field.name for field in fields(Scores) if field.name in HEADS]
+
+
+def family(language: str) -> str:
+    return "english" if language == ENGLISH else "multilingual"
 
 
 class Analyser:
-    """Imports and loads late: an episode that was analysed before needs neither."""
+    """Imports and loads late: an episode that was analysed before needs no scorer."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._scorers: dict[Path, Scorer] = {}
+        self._networks: dict[Path, Network] = {}
         self._identities: dict[Path, str] = {}
 
     def folder(self, language: str) -> Path:
-        return (self._settings.scorer_dir or ENGLISH) if language == "en" else MULTILINGUAL
+        own = self._settings.scorer_dir if language == ENGLISH else None
+        return own or SHIPPED / family(language)
 
     def identity(self, language: str) -> str:
-        """Changes with anything that shapes an analysis: weights, tokenizer, code or splitter."""
+        """Changes with anything that shapes an analysis: weights, encoder, code or splitter."""
         folder = self.folder(language)
         if folder not in self._identities:
-            files = [*sorted(filter(Path.is_file, folder.glob("*"))), *_CODE]
-            sums = [zlib.crc32(file.read_bytes()) for file in files]
-            self._identities[folder] = key(sums, version("spacy"))
+            code = [zlib.crc32(file.read_bytes()) for file in _CODE]
+            self._identities[folder] = key(model_cache.identity(folder), code, version("spacy"))
         return self._identities[folder]
 
-    def scorer(self, language: str, progress: Progress = silent) -> "Scorer":
-        from coldopen_models.bertsum.scorer import Scorer
-        from coldopen_models.bertsum.weights import Weights
+    def scorer(self, language: str, progress: Progress = silent) -> Network:
+        return self._network(self.folder(language), progress)
 
-        folder = self.folder(language)
-        if folder not in self._scorers:
-            weights = Weights.load(folder, self._settings.cache_dir, progress)
-            self._scorers[folder] = Scorer(weights, self._settings.threads or available_cores())
-        return self._scorers[folder]
+    def critic(self, language: str, progress: Progress = silent) -> Network:
+        return self._network(SHIPPED / f"{family(language)}-critic", progress)
+
+    def _network(self, folder: Path, progress: Progress) -> Network:
+        if folder not in self._networks:
+            settings = self._settings
+            threads = settings.threads or available_cores()
+            self._networks[folder] = OnnxNetwork(folder, settings.cache_dir, threads, progress)
+        return self._networks[folder]
+
+    def score(
+        self, sentences: Sequence[str], language: str, title: str = "", progress: Progress = silent
+    ) -> list[Scores]:
+        from coldopen_models.sentences import stop_words
+
+        logits = sentence_logits(self.scorer(language, progress), sentences, progress)
+        chances = probabilities(logits)[:, [*map(HEADS.index, _SCORED)]].round(5).tolist()
+        centrality = terms.centrality([*map(as_spoken, sentences)], stop_words(language), title)
+        return [
+            Scores(**dict(zip(_SCORED, row, strict=True)), centrality=round(central, 5))
+            for row, central in zip(chances, centrality, strict=True)
+        ]
 
     def analyse(self, transcript: Transcript, title: str, progress: Progress = silent) -> Analysis:
         from coldopen_models.sentences import split
@@ -65,14 +88,14 @@ class Analyser:
         sentences = split(transcript.words, language)
         if not sentences:
             raise NoSpeechError
-        texts = [text_of(words) for words in sentences]
-        scores = self.scorer(language, progress).score(texts, language, title, progress)
-        kind = {ENGLISH: "english", MULTILINGUAL: "multilingual"}.get(self.folder(language), "own")
+        scores = self.score([*map(text_of, sentences)], language, title, progress)
+        own = self.folder(language) == self._settings.scorer_dir
         return Analysis(
             sentences=tuple(map(Sentence, sentences, scores)),
             language=language,
             duration=transcript.duration,
-            method=f"bertsum-{kind}",
+            method=f"bertsum-{'own' if own else family(language)}",
             timing=transcript.timing,
             warnings=transcript.warnings,
+            title=title,
         )

@@ -1,31 +1,42 @@
-"""Chooses the clips: with the user's language model if there is one and it answers."""
+"""Chooses the clips: with the user's language model if there is one, and else with the critic."""
 
-from dataclasses import replace
+import numpy as np
 
 from coldopen.analysis import Analysis
 from coldopen.cache import cached, key
+from coldopen.columns import Flags
 from coldopen.edit_list import EditList
-from coldopen.errors import ModelUnavailableError
 from coldopen.options import Options
+from coldopen.progress import Progress, silent
 from coldopen.selection.exclusions import NOTHING, Avoid
+from coldopen.selection.proposal import Proposal
 from coldopen.selection.select import select
-from coldopen.selection.suggestions import Suggestions
 from coldopen.settings import Settings
 from coldopen.storage import Files
+from coldopen_models.analyser import Analyser
 
 
 def select_passages(
-    analysis: Analysis, options: Options, settings: Settings, files: Files, avoid: Avoid = NOTHING
+    analysis: Analysis,
+    options: Options,
+    analyser: Analyser,
+    settings: Settings,
+    files: Files,
+    avoid: Avoid = NOTHING,
+    progress: Progress = silent,
 ) -> EditList:
-    if not settings.llm_url or options.top_k:
-        return select(analysis, options, avoid=avoid)
-    from coldopen_models.llm import suggest
+    options = options.model_copy(update={"title": options.title or analysis.title})
 
-    texts = [sentence.text for sentence in analysis.sentences]
-    name = f"suggestions-{key(texts, settings.llm_url, settings.llm_model)}.json"
-    try:
-        suggestions = cached(files, name, Suggestions, lambda: suggest(texts, settings))
-    except ModelUnavailableError as error:
-        edit = select(analysis, options, avoid=avoid)
-        return replace(edit, warnings=(*edit.warnings, str(error)))
-    return select(analysis, options, suggestions, avoid)
+    def ask(usable: Flags) -> Proposal:
+        from coldopen_models.llm import editor, prompt
+
+        rows = np.flatnonzero(usable).tolist()
+        request = prompt.instructions(options), prompt.material(analysis.sentences, rows, options)
+        name = f"proposal-{key(request, settings.llm_url, settings.llm_model)}.json"
+        return cached(
+            files, name, Proposal, lambda: editor.cut(analysis.sentences, rows, options, settings)
+        )
+
+        lambda: analyser.critic(analysis.language, progress), options.title or ""
+    )
+    return select(analysis, options, None, ask if settings.llm_url else None, avoid)

@@ -10,8 +10,10 @@ import requests
 from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
 
+from coldopen.options import Options
 from coldopen.settings import Settings
-from coldopen_models.llm import suggest
+from coldopen_models.llm import chat, editor
+from episodes import analysis
 from service.servers import MissingServer, Server, free_port, listening, program
 
 
@@ -60,7 +62,7 @@ def llama(tmp_path):
     convert("HuggingFaceTB/SmolLM2-135M-Instruct", tmp_path / "model.gguf")
     server, port = Server(), free_port()
     address = f"http://127.0.0.1:{port}"
-    options = ["--port", port, "--ctx-size", 768, "--parallel", 1, "--temp", 0, "--api-key", "key"]
+    options = ["--port", port, "--ctx-size", 1536, "--parallel", 1, "--temp", 0, "--api-key", "key"]
     server.launch(
         [command, "--model", tmp_path / "model.gguf", "--threads", 1, *options],
         lambda: listening(port) and requests.get(f"{address}/health", timeout=10).ok,
@@ -69,10 +71,21 @@ def llama(tmp_path):
     server.stop()
 
 
-def test_a_transcript_longer_than_the_context_is_answered_in_parts(llama, sample):
+def test_a_transcript_longer_than_the_context_is_answered_in_parts(llama, sample, monkeypatch):
     script = sample.with_name("script.txt").read_text("utf-8").splitlines()
     sentences = [text for line in script for text in line.partition(": ")[2].split(". ")]
-    suggestions = suggest(sentences, Settings(llm_url=llama, llm_key="key"))
-    passages = suggestions.overview + suggestions.moments
-    assert all(0 <= first < stop <= len(sentences) for first, stop in passages)
-    assert {first < len(sentences) // 2 for first, _ in passages} == {True, False}
+    episode = analysis([(text, {}) for text in sentences * 2])
+    rows, refused = range(len(episode.sentences)), []
+
+    def ask(*request, real=chat.ask):
+        refused.append(True)
+        answer = real(*request)
+        refused[-1] = False
+        return answer
+
+    monkeypatch.setattr(chat, "ask", ask)
+    monkeypatch.setattr("coldopen_models.llm.prompt.MAX_CLIPS", 2)  # A tiny model goes on and on.
+    monkeypatch.setattr("coldopen_models.llm.prompt.MAX_SPARES", 1)
+    cut = editor.cut(episode.sentences, rows, Options(), Settings(llm_url=llama, llm_key="key"))
+    assert refused[0] and refused.count(False) >= 2
+    assert all(0 <= p.sentences[0] < p.sentences[1] <= len(rows) for p in cut.clips + cut.spares)

@@ -160,5 +160,7 @@ def _show(result: dict[str, Any], as_json: bool, heading: str, options: "Options
     if "narrativity" in result:
         counts = (f"{name}: {len(result[name])}" for name in _PARTS)
         click.echo(f"\nNarrativity: {result['narrativity']:.2f}; {'; '.join(counts)}.")
+    if result["strong_language"]:
+        click.echo(f"\nStrong language: {', '.join(result['strong_language'])}.")
     for reason in result["review"]:
         click.echo(f"\nReview before publishing: {reason}")

@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_SCORERS = ("english", "multilingual")
+_SMALL_MODELS = ("ranking", "chapters", "scenes")
 _TABLES = (
     "teasers",
     "descriptions",
@@ -38,11 +40,11 @@ def need_training_extra() -> None:
 @click.option("--data", type=FOLDER, help="A data folder with train/, to follow the whole recipe.")
 @click.option(
     "--part",
-    type=click.Choice(["english", "multilingual", "ranking", "chapters", "scenes"]),
+    type=click.Choice([*_SCORERS, *(f"{name}-critic" for name in _SCORERS), *_SMALL_MODELS]),
     default="english",
-    help="What to make: a scorer, or the weights that rank passages or find chapters or scenes.",
+    help="What to make: a scorer, a critic, or the weights for ranking, chapters or scenes.",
 )
-@click.option("--encoder", metavar="NAME", help="Another pretrained BERT for the recipe.")
+@click.option("--encoder", metavar="NAME", help="Another BERT or RoBERTa for a scorer.")
 @click.option("-o", "--output", type=click.Path(file_okay=False, path_type=Path), required=True)
 def train(
     episodes: Path | None, data: Path | None, part: str, encoder: str | None, output: Path
@@ -57,23 +59,27 @@ def train(
     from coldopen_app.cli.progress import bars
     from coldopen_models.analyser import Analyser
     from coldopen_models.bertsum.weights import Weights
+    from coldopen_models.datasets import verdicts
     from coldopen_models.datasets.bench import Bench
-    from coldopen_models.training import chapters, ranking, scenes, scorers
+    from coldopen_models.training import chapters, critics, ranking, scenes, scorers
 
     settings = read_settings()
     output.mkdir(parents=True, exist_ok=True)
     with bars() as progress:
         on_step = partial(progress, "Training")
         if episodes:
-            start = Weights.load(Analyser(settings).folder("en"), settings.cache_dir)
+            start = Weights.load(Analyser(settings).folder("en"))
             scorers.from_own_episodes(start, episodes, on_step).save(output)
         elif data and part == "ranking":
-            ranking.fit(Bench(data, settings, progress=on_step), output)
+            ranking.fit(Bench(data, settings, progress=on_step), verdicts.episodes(data), output)
         elif data and part == "chapters":
             chapters.fit(Bench(data, settings, progress=on_step), output)
         elif data and part == "scenes":
             bench = Bench(data, settings, progress=on_step)
             scenes.fit_segmenter(bench, output)
+        elif data and part.endswith("-critic"):
+            start = Weights.load(Analyser(settings).folder("en" if "english" in part else "xx"))
+            critics.train(start, verdicts.episodes(data), on_step).save(output)
         elif data:
             scorers.from_recipe(part, data, encoder, on_step).save(output)
     click.echo(output)

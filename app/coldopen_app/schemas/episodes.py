@@ -92,6 +92,7 @@ class TrailerView(TrailerLink):
     duration: float = Field(examples=[59.2])
     language: str = Field(examples=["en"])
     clips: list[ClipView]
+    strong_language: list[str] = Field(default=[], description="The swear words that it holds.")
     warnings: list[str]
     timings: dict[str, Any]
 

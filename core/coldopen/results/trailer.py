@@ -7,6 +7,7 @@ from typing import Any
 from coldopen.analysis import Analysis, Sentence
 from coldopen.edit_list import Clip, EditList, Trailer
 from coldopen.spans import Span
+from coldopen.text.sensitive import strong_language
 
 
 def _said(place: Span | Sentence, text: str, timed: bool) -> dict[str, Any]:
@@ -28,6 +29,7 @@ def _edit(edit: EditList, timed: bool) -> dict[str, Any]:
         "runners_up": [describe_clip(clip, timed) for clip in edit.runners_up],
         "method": edit.method,
         "review": list(edit.review),
+        "strong_language": strong_language(" ".join(clip.text for clip in edit.clips)),
     }
 
 

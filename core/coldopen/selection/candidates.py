@@ -1,56 +1,69 @@
-"""Every run of whole sentences that could be a clip, as arrays with a row for each."""
+"""Runs of sentences that could be a clip, as arrays with a row for each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from coldopen.columns import Columns, Flags, Indices, Numbers
 from coldopen.edit_list import CLIP_OVERHEAD_SECONDS
+from coldopen.selection.disfluency import filler_words
+from coldopen.spans import Range
+from coldopen.transcript import text_of
 
 
 @dataclass(frozen=True)
-class Passages:
+class Candidates:
     columns: Columns
     first: Indices
     stop: Indices
+    skipped: Indices  # Filler words that are dropped from the first sentence.
 
     @classmethod
-    def within(
-        cls, columns: Columns, usable: Flags, seconds: tuple[float, float], breaks: Flags
-    ) -> "Passages":
-        """All runs of usable sentences with a length in that range and no break inside."""
-        broken = np.cumsum(breaks)
-        firsts, stops = [], []
-        first = last = np.flatnonzero(usable)
-        while len(first):
-            length = columns.end[last] - columns.start[first] + CLIP_OVERHEAD_SECONDS
-            alive = usable[last] & (broken[last] == broken[first]) & (length <= seconds[1])
-            firsts.append(first[alive & (length >= seconds[0])])
-            stops.append(last[alive & (length >= seconds[0])] + 1)
-            alive &= last + 1 < len(columns)
-            first, last = first[alive], last[alive] + 1
-        return cls(columns, np.concatenate([*firsts, first]), np.concatenate([*stops, first]))
+    def starting_at(
+        cls, columns: Columns, firsts: Indices, goes_on: Flags, longest: float
+    ) -> "Candidates":
+        """Every run from these sentences, as far as each next one may go on from the last."""
+        ends = np.append(np.flatnonzero(~goes_on), len(columns))
+        by_rule = ends[np.searchsorted(ends, firsts, "right")]
+        latest = columns.start[firsts] + longest - CLIP_OVERHEAD_SECONDS
+        by_time = np.searchsorted(np.maximum.accumulate(columns.end), latest, "right")
+        counts = (np.minimum(by_rule, by_time) - firsts).clip(min=0)
+        first = np.repeat(firsts, counts)
+        place = np.arange(len(first)) - np.repeat(np.cumsum(counts) - counts, counts)
+        skipped = np.array([filler_words(columns.sentences[row].words) for row in firsts], np.intp)
+        return cls(columns, first, first + place + 1, np.repeat(skipped, counts))
 
     def __len__(self) -> int:
         return len(self.first)
 
-    def __getitem__(self, which: Flags | Indices | Sequence[int]) -> "Passages":
-        return Passages(self.columns, self.first[which], self.stop[which])
+    def __getitem__(self, which: Flags | Indices | Sequence[int]) -> Self:
+        return replace(
+            self, first=self.first[which], stop=self.stop[which], skipped=self.skipped[which]
+        )
 
-    @property
-    def ranges(self) -> list[tuple[int, int]]:
+    @cached_property
+    def ranges(self) -> list[Range]:
         return list(zip(self.first.tolist(), self.stop.tolist(), strict=True))
 
     @property
     def last(self) -> Indices:
         return self.stop - 1
 
-    @property
+    @cached_property
     def seconds(self) -> Numbers:
         """What each adds to a trailer's length."""
-        spoken: Numbers = self.columns.end[self.last] - self.columns.start[self.first]
-        return spoken + CLIP_OVERHEAD_SECONDS
+        sentences, starts = self.columns.sentences, self.columns.start[self.first]
+        for row in np.flatnonzero(self.skipped):
+            starts[row] = sentences[self.first[row]].words[self.skipped[row]].start
+        return np.asarray(self.columns.end[self.last] - starts + CLIP_OVERHEAD_SECONDS)
+
+    def texts(self, row: int) -> list[str]:
+        first = self.first[row]
+        opening = text_of(self.columns.sentences[first].words[self.skipped[row] :])
+        return [opening, *self.columns.texts[first + 1 : self.stop[row]]]
 
     def total(self, values: Numbers | Flags) -> Numbers:
         running = np.concatenate([[0.0], np.cumsum(values)])

@@ -1,25 +1,31 @@
-"""How good each passage is. `coldopen train --part ranking` fits the weights."""
+"""Each sentence's ratings: estimated from its scores, then read by the critic where they are high.
+
+`coldopen train --part ranking` fits the estimate.
+"""
 
 import json
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
-from coldopen.columns import Numbers
-from coldopen.selection.candidates import Passages
-from coldopen.selection.features import GROUPS
+from coldopen.columns import Columns, Flags, Numbers
+from coldopen.selection.config import SelectionConfig
+from coldopen.selection.critic import RATINGS, Critic
+from coldopen.spans import Range
 from coldopen.weights import RANKING_FILE
 
-# An opening has few passages to choose from, so what it says matters more.
-_OVERVIEW_WHOLENESS = 0.4
-# Mumbling, crosstalk and music under speech all show as words that the recogniser doubts.
-_CLEAR_CONFIDENCE = 0.8
-_DOUBT_WEIGHT = 6.0
-_SLOW_WORDS_PER_SECOND = 1.8  # Below it a passage is mostly dead air or music.
-# Where speech runs on, a cut can take a syllable too many or too few.
-_CLEAN_PAUSE_SECONDS = 0.15
-_RUN_ON_WEIGHT = 0.4
+STARTS, LANDS, APPEAL, INTRODUCES, ADVERTISES = range(len(RATINGS))
+EVIDENCE = {
+    "starts": ("independent", "opens"),
+    "lands": ("conclusive", "closes"),
+    "appeal": ("hook", "overview"),
+    "introduces": ("overview",),
+    "advertises": ("promo",),
+}
+
+
+def sigmoid(logits: Numbers) -> Numbers:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 @cache
@@ -28,40 +34,54 @@ def _weights() -> dict[str, dict[str, float]]:
     return weights
 
 
-def _logits(passages: Passages, group: str) -> Numbers:
-    weights, features = _weights()[group], GROUPS[group](passages)
-    return np.asarray(sum(weights[name] * values for name, values in features.items()))
+def estimate(columns: Columns) -> Numbers:
+    """Log odds: a row a sentence, and a column for each of RATINGS."""
+    return np.column_stack(
+        [
+            sum((own[score] * columns.logits(score) for score in EVIDENCE[name]), own["bias"])
+            for name, own in ((name, _weights()[name]) for name in RATINGS)
+        ]
+    )
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """Logarithms, so they add."""
+def best_stretches(
+    columns: Columns, worth: Numbers, count: int, words: int, unread: Flags
+) -> list[Range]:
+    """The stretches around the most worth. Each takes its sentences out of `unread`."""
+    said = np.concatenate([[0], np.cumsum(columns.words)])
+    core_stop = np.searchsorted(said, said[:-1] + words / 2).clip(max=len(columns))
+    stretches = []
+    for _ in range(count):
+        running = np.concatenate([[0], np.cumsum(worth * columns.words * unread)])
+        gain = (running[core_stop] - running[:-1]) * unread
+        if not gain.any():
+            break
+        core = int(gain.argmax())
+        first = int(np.searchsorted(said, said[core] - words / 4))
+        stop = min(int(np.searchsorted(said, said[first] + words)), len(columns))
+        unread[first : max(stop, core + 1)] = False
+        stretches.append((first, max(stop, core + 1)))
+    return stretches
 
-    appeal: Numbers
-    whole: Numbers  # The probability that it both starts and ends well.
-    delivery: Numbers
 
-    @classmethod
-    def of(cls, passages: Passages) -> "Ranking":
-        logits = partial(_logits, passages)
-        doubt = np.maximum(0, _CLEAR_CONFIDENCE - passages.mean(passages.columns.confidence))
-        pace = passages.total(passages.columns.words) / passages.seconds
-        pauses = np.append(passages.columns.pause_before, 0)
-        run_on = 1 - (pauses / _CLEAN_PAUSE_SECONDS).clip(0, 1)
-        rough = _RUN_ON_WEIGHT * (run_on[passages.first] + run_on[passages.stop])
-        return cls(
-            appeal=logits("appeal"),
-            whole=-np.logaddexp(0, -logits("start")) - np.logaddexp(0, -logits("end")),
-            delivery=-_DOUBT_WEIGHT * doubt - np.maximum(0, _SLOW_WORDS_PER_SECOND - pace) - rough,
-        )
-
-    def as_moment(self) -> Numbers:
-        return self.appeal + self.whole + self.delivery
-
-    def as_lead(self, passages: Passages) -> Numbers:
-        """As the one passage of a trailer that says what the episode is about."""
-        return _logits(passages, "introduction") + _OVERVIEW_WHOLENESS * self.whole + self.delivery
-
-    def as_overview(self, passages: Passages) -> Numbers:
-        overview = passages.mean(passages.columns.logits("overview"))
-        return overview + _OVERVIEW_WHOLENESS * self.whole + self.delivery
+def rate(
+    columns: Columns,
+    ratings: Numbers,
+    worths: list[tuple[Numbers, int]],
+    usable: Flags,
+    critic: Critic,
+    config: SelectionConfig,
+) -> Numbers:
+    """The estimate, improved where each worth is highest, in that many stretches."""
+    unread = usable.copy()
+    stretches = [
+        stretch
+        for worth, count in worths
+        for stretch in best_stretches(columns, worth, count, config.stretch_words, unread)
+    ]
+    improved = ratings - config.unread
+    read = critic.rate([columns.texts[first:stop] for first, stop in stretches])
+    for (first, stop), found in zip(stretches, read, strict=True):
+        own = ratings[first:stop]
+        improved[first:stop] = own + config.critic_share * (found - own)
+    return improved

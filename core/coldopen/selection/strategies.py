@@ -1,152 +1,239 @@
-"""Which passages each style takes."""
+"""How each style chooses: rate the sentences, weigh the clips, draft trailers, and judge them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from coldopen.columns import Columns, Flags, Numbers
+from coldopen.columns import Columns, Flags, Indices, Numbers
 from coldopen.limits import MAX_TRAILER_SECONDS, MIN_TRAILER_SECONDS
-from coldopen.selection.candidates import Passages
-from coldopen.selection.constraints import MAX_PAUSE_SECONDS, Rules
-from coldopen.selection.knapsack import pack
-from coldopen.selection.ranking import Ranking
+from coldopen.options import Options
+from coldopen.selection import ranking
+from coldopen.selection.assembly import Assembler, Draft, best_by_length, finalists
+from coldopen.selection.candidates import Candidates
+from coldopen.selection.config import MAX_PAUSE_SECONDS, RUNNERS_UP, SelectionConfig
+from coldopen.selection.critic import Critic, Verdict
+from coldopen.selection.ranking import ADVERTISES, APPEAL, INTRODUCES, LANDS, STARTS, sigmoid
 from coldopen.selection.redundancy import Redundancy
-from coldopen.selection.suggestions import Suggestions, bonus
 from coldopen.spans import Range
 from coldopen.styles import Style
+from coldopen.text.terms import mentions
 
-RUNNERS_UP = 5
-WEAK_OVERVIEW = 0.15
-_TOLERANCE = 0.07  # The rest of the promised 10% is left for where the cuts fall.
-MOMENT_SECONDS = (8.0, 32.0)
-_OVERVIEW_SECONDS = 7.0
-_OVERVIEW_SHARE = 0.4
+_STARTS = 250  # So that the work does not grow with the episode.
+_CLIPS = 450
+_PLACE_SECONDS, _CUTS_A_PLACE = 30, 3
+_LEADS_A_STEP = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Pick:
     sentences: Range
-    is_overview: bool
-    score: float  # The mean overview or hook score.
-    whole: float  # The probability that it stands alone.
+    is_lead: bool = False  # It says what the episode is about.
+    skipped: int = 0  # Words dropped from its start,
+    dropped: int = 0  # and from its end.
     suggested: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    picks: tuple[Pick, ...]
-    runners_up: tuple[Pick, ...]
+    picks: tuple[Pick, ...]  # In playing order.
     seconds: float
-    breaks: frozenset[int] = frozenset()  # Sentences that no clip may run on into.
+    runners_up: tuple[Pick, ...] = ()
+    verdict: Verdict | None = None
+    score: float = 0.0
 
 
-def length_range(seconds: float) -> tuple[float, float]:
+def length_range(seconds: float, config: SelectionConfig) -> tuple[float, float]:
     return (
-        max(seconds * (1 - _TOLERANCE), MIN_TRAILER_SECONDS + 0.3),
-        min(seconds * (1 + _TOLERANCE), MAX_TRAILER_SECONDS - 1.5),
+        max(seconds * (1 - config.tolerance), MIN_TRAILER_SECONDS + 0.3),
+        min(seconds * (1 + config.tolerance), MAX_TRAILER_SECONDS - 1.5),
     )
 
 
-def choose(
-    columns: Columns,
-    style: Style,
-    seconds: float,
-    suggestions: Suggestions,
-    relaxation_levels: Iterable[Rules],
-) -> Choice:
-    """Keep to the strictest rules under which the length can be filled."""
-    wanted, redundancy = length_range(seconds), Redundancy(columns.texts)
-    tried = []
-    for rules in relaxation_levels:
-        passages = _candidates(columns, style, wanted, rules)
-        choice = _fill(passages, style, wanted, redundancy, suggestions)
-        tried.append(replace(choice, breaks=frozenset(np.flatnonzero(rules.breaks).tolist())))
-        if choice.seconds >= wanted[0] - 0.5:
-            return tried[-1]
-    return max(tried, key=lambda choice: choice.seconds)
+class Chooser:
+    def __init__(
+        self,
+        columns: Columns,
+        language: str,
+        options: Options,
+        levels: Sequence[Flags],
+        critic: Critic | None,
+        config: SelectionConfig,
+    ) -> None:
+        self._columns, self._levels, self._critic, self._config = columns, levels, critic, config
+        self._style, self._wanted = options.style, length_range(options.seconds, config)
+        self._redundancy = Redundancy(columns.texts)
+        named = mentions(columns.texts, language, options.title, options.description)
+        self._subject: Numbers = np.array(named)
+        self._ratings = ranking.estimate(columns)
+        if critic:
+            leads = (self._chance(INTRODUCES), config.lead_stretches)
+            moments = (self._worth() ** 2, config.moment_stretches)
+            worths = {Style.TRAILER: [leads, moments], Style.INTRO: [leads]}
+            stretches = worths.get(self._style, [moments])
+            self._ratings = ranking.rate(
+                columns, self._ratings, stretches, levels[0], critic, config
+            )
+            self._read_openings(critic)
 
+    def choices(self) -> list[Choice]:
+        """Best first, under the strictest rules that let the length be filled."""
+        tried = []
+        for level, usable in enumerate(self._levels):
+            for strict in (True, False) if level == 0 else (False,):
+                clips = self._clips(usable, strict)
+                tried.append((clips, self._drafts(clips)))
+                if tried[-1][1][0].seconds >= self._wanted[0]:
+                    return self._judged(*tried[-1])
+        return self._judged(*max(tried, key=lambda one: round(one[1][0].seconds)))
 
-def _candidates(
-    columns: Columns, style: Style, wanted: tuple[float, float], rules: Rules
-) -> Passages:
-    lengths, breaks = (0.0, wanted[1]), rules.breaks
-    if style is Style.SOUNDBITE:
-        # It cannot leave a silence out, so it runs over a break if it must.
-        breaks = breaks & rules.usual_lengths
-    elif rules.usual_lengths:
-        lengths = (MOMENT_SECONDS[0], wanted[1] if style is Style.INTRO else MOMENT_SECONDS[1])
-    passages = Passages.within(columns, rules.usable, lengths, breaks)
-    passages = passages[rules.may_end[passages.last]]
-    if style is Style.SOUNDBITE:
-        return passages[passages.seconds >= min(wanted[0], passages.seconds.max(initial=0))]
-    return passages
+    def _chance(self, rating: int) -> Numbers:
+        return sigmoid(self._ratings[:, rating])
 
+    def _worth(self) -> Numbers:
+        """What a second of each sentence gives this style."""
+        own = self._chance(INTRODUCES if self._style is Style.INTRO else APPEAL)
+        return self._config.appeal * own + self._config.subject * self._subject
 
-def _fill(
-    passages: Passages,
-    style: Style,
-    wanted: tuple[float, float],
-    redundancy: Redundancy,
-    suggestions: Suggestions,
-) -> Choice:
-    if not len(passages):
-        return Choice((), (), 0.0)
-    ranking, ranges, seconds = Ranking.of(passages), passages.ranges, passages.seconds
-    intro = style is Style.INTRO
-    kinds = (False, True)  # As a moment, and as an overview.
-    favour = [bonus(passages, suggestions.moments), bonus(passages, suggestions.overview)]
-    quality = [ranking.as_moment() + favour[0], ranking.as_overview(passages) + favour[1]]
-    score = [passages.mean(passages.columns.score("overview" if k else "hook")) for k in kinds]
+    def _clip_worth(self, clips: Candidates) -> Numbers:
+        config, columns = self._config, self._columns
+        doubt = (config.clear_confidence - clips.mean(columns.confidence)).clip(min=0)
+        pace = clips.total(columns.words) / clips.seconds
+        dead_air = (config.slow_words_per_second - pace).clip(min=0)
+        return np.asarray(clips.mean(self._worth()) - config.mumbling * doubt - dead_air)
 
-    def pick(row: int, kind: bool) -> Pick:
-        whole = float(np.exp(ranking.whole[row]))
-        return Pick(ranges[row], kind, float(score[kind][row]), whole, bool(favour[kind][row]))
+    def _edges(self, clips: Candidates) -> Numbers:
+        config, sure = self._config, -np.logaddexp(0, -self._ratings)
+        run_on = 1 - (np.append(self._columns.pause_before, 1) / config.clean_pause).clip(0, 1)
+        rough = config.run_on * (run_on[clips.first] + run_on[clips.stop])
+        ends = config.start * sure[clips.first, STARTS] + config.end * sure[clips.last, LANDS]
+        return np.asarray(ends - rough)
 
-    lead: list[int] = []
-    if style is Style.TRAILER:
-        short = (seconds >= _OVERVIEW_SECONDS) & (seconds <= _OVERVIEW_SHARE * wanted[1])
-        fit = np.flatnonzero(short & ((score[True] >= WEAK_OVERVIEW) | (favour[True] > 0)))
-        as_lead = ranking.as_lead(passages) + favour[True]
-        lead = sorted(fit.tolist(), key=lambda row: as_lead[row])[-1:]
-    if style is Style.SOUNDBITE:
-        rest = [int(np.argmax(quality[False]))]
-    else:
-        used = seconds[lead].sum()
-        left = (wanted[0] - used, wanted[1] - used)
-        rest = pack(passages, quality[intro], left, redundancy, [ranges[row] for row in lead])
+    def _as_moment(self, clips: Candidates) -> Numbers:
+        """What each would add to a draft, in place of talk of the usual worth."""
+        above = self._clip_worth(clips) - self._worth().mean()
+        return np.asarray(self._edges(clips) + above * clips.seconds / self._wanted[1])
 
-    spare = _runners_up(ranges, quality[intro], lead + rest, redundancy)
-    return Choice(
-        picks=(*(pick(row, True) for row in lead), *(pick(row, intro) for row in rest)),
-        runners_up=tuple(pick(row, intro) for row in spare),
-        seconds=float(seconds[lead + rest].sum()),
-    )
+    def _lead_bonus(self, clips: Candidates) -> Numbers:
+        """It grows with the words that introduce, and levels off."""
+        told = clips.total(self._chance(INTRODUCES) ** 2 * self._columns.words)
+        return np.asarray(self._config.lead * np.tanh(told / self._config.opening_words))
 
+    def _clips(self, usable: Flags, strict: bool) -> Candidates:
+        """The best clips of each length."""
+        columns, config = self._columns, self._config
+        goes_on = columns.pause_before <= MAX_PAUSE_SECONDS
+        if strict:
+            usable = usable & (self._chance(ADVERTISES) < 0.5)
+        elif self._style is Style.SOUNDBITE:  # It cannot leave a silence out.
+            goes_on[:] = True
+        rows = np.flatnonzero(usable)
+        worth = np.maximum(self._worth(), config.appeal * self._chance(INTRODUCES))
+        ahead = np.convolve(worth, np.ones(3) / 3)[2:] + np.log(self._chance(STARTS) + 1e-6)
+        firsts = np.sort(rows[np.argsort(-ahead[rows], kind="stable")[:_STARTS]])
+        clips = Candidates.starting_at(columns, firsts, usable & goes_on, self._wanted[1])
+        clips = clips[clips.seconds >= strict * config.shortest_clip]
+        if self._style is Style.SOUNDBITE:
+            clips = clips[clips.seconds >= min(self._wanted[0], clips.seconds.max(initial=0))]
+        return clips[self._shortlist(clips)]
 
-def _runners_up(
-    ranges: list[Range], quality: Numbers, chosen: list[int], redundancy: Redundancy
-) -> list[int]:
-    spare: list[int] = []
-    for row in np.argsort(-quality, kind="stable")[:2000].tolist():
-        if not any(redundancy.repeats(ranges[row], ranges[other]) for other in chosen + spare):
-            spare.append(row)
-            if len(spare) == RUNNERS_UP:
+    def _shortlist(self, clips: Candidates) -> Indices:
+        merit = self._as_moment(clips)
+        # Otherwise the cuts of one moment would crowd out every other.
+        places = self._columns.start[clips.first] // _PLACE_SECONDS
+        varied = best_by_length(clips.seconds, merit, _CUTS_A_PLACE, places)
+        best = varied[best_by_length(clips.seconds[varied], merit[varied], _CLIPS)[:_CLIPS]]
+        return np.union1d(best, self._leads(clips)) if self._style is Style.TRAILER else best
+
+    def _leads(self, clips: Candidates) -> Indices:
+        merit = self._as_moment(clips) + self._lead_bonus(clips)
+        return best_by_length(clips.seconds, merit, _LEADS_A_STEP)
+
+    def _read_openings(self, critic: Critic) -> None:
+        """A reader who has seen what came before cannot tell that a stranger has not."""
+        clips, config = self._clips(self._levels[0], strict=True), self._config
+        merit = self._as_moment(clips) + (self._style is Style.TRAILER) * self._lead_bonus(clips)
+        best = {clips.first[row]: row for row in np.argsort(merit, kind="stable")}
+        rows = sorted(best.values(), key=lambda row: -merit[row])[: config.openings]
+        openings = []
+        for row in rows:
+            before = np.cumsum(self._columns.words[slice(*clips.ranges[row])])
+            openings.append(clips.texts(row)[: np.searchsorted(before, config.opening_words) + 1])
+        self._ratings[:, STARTS] -= config.unread / 2
+        for row, read in zip(rows, critic.rate(openings), strict=True):
+            known = self._ratings[clips.first[row], STARTS] + config.unread / 2
+            self._ratings[clips.first[row], STARTS] = (known + read[0, STARTS]) / 2
+
+    def _drafts(self, clips: Candidates) -> list[Draft]:
+        if not len(clips):
+            return [Draft()]
+        worth, edges = self._clip_worth(clips), self._edges(clips)
+        assembler = Assembler(clips, worth, edges, self._redundancy, self._config)
+        beam = [Draft()]
+        if self._style is Style.TRAILER:
+            bonus = self._lead_bonus(clips)
+            beam = [assembler.alone(row, bonus[row]) for row in self._leads(clips).tolist()]
+        most = 1 if self._style is Style.SOUNDBITE else len(clips)
+        return assembler.fill(beam, self._wanted, most)
+
+    def _judged(self, clips: Candidates, drafts: list[Draft]) -> list[Choice]:
+        if not drafts[0].rows:
+            return [Choice((), 0.0)]
+        config, led = self._config, int(self._style is Style.TRAILER)
+        count = config.finalists if self._critic and self._style is not Style.INTRO else 1
+        drafts = finalists(drafts, clips, count, config)
+        orders = [
+            [*d.rows[:led], *sorted(d.rows[led:], key=clips.ranges.__getitem__)] for d in drafts
+        ]
+        verdicts: Sequence[Verdict | None] = [None] * len(drafts)
+        if self._critic:
+            verdicts = self._critic.judge([[*map(clips.texts, rows)] for rows in orders])
+        is_lead = clips.mean(self._chance(INTRODUCES)) > clips.mean(self._chance(APPEAL)) / 2
+        is_lead = (is_lead & bool(led)) | (self._style is Style.INTRO)
+
+        def picks(rows: Sequence[int]) -> tuple[Pick, ...]:
+            return tuple(
+                Pick(clips.ranges[r], bool(is_lead[r]), int(clips.skipped[r])) for r in rows
+            )
+
+        scores = [
+            d.score + config.verdict * _merit(v) for d, v in zip(drafts, verdicts, strict=True)
+        ]
+        order = np.argsort(-np.array(scores), kind="stable").tolist()
+        spare = picks(self._runners_up(clips, orders[order[0]]))
+        return [
+            Choice(picks(orders[at]), drafts[at].seconds, spare, verdicts[at], scores[at])
+            for at in order
+        ]
+
+    def _runners_up(self, clips: Candidates, chosen: list[int]) -> list[int]:
+        """Other passages, first those that are short enough for an editor to swap in."""
+        merit = self._clip_worth(clips) + self._edges(clips)
+        fitting = clips.seconds <= self._wanted[1] / 2
+        taken = list(chosen)
+        for row in np.lexsort((-merit, ~fitting)).tolist():
+            if len(taken) == len(chosen) + RUNNERS_UP:
                 break
-    return spare
+            if not any(self._redundancy.repeats(clips.ranges[row], clips.ranges[t]) for t in taken):
+                taken.append(row)
+        return taken[len(chosen) :]
 
 
-def top_k(columns: Columns, style: Style, count: int, blocked: Flags) -> Choice:
+def _merit(verdict: Verdict | None) -> float:
+    if not verdict:
+        return 0.0
+    risk = sum(np.logaddexp(0, verdict[defect]) for defect in ("promo", "unsafe"))
+    return float((verdict["publish"] - verdict["reject"]) / 2 + verdict["pull"] - 2 * risk)
+
+
+def top_k(columns: Columns, style: Style, count: int, allowed: Flags) -> Choice:
     """PodSumm's rule: the sentences with the highest scores, and nothing else considered."""
     overview = style in (Style.TRAILER, Style.INTRO)
-    score = columns.score("overview" if overview else "hook")
-    order = np.argsort(-score, kind="stable")
-    order = order[~blocked[order]][: count + RUNNERS_UP]
-    passages = Passages(columns, order, order + 1)
-    whole = np.exp(Ranking.of(passages).whole).tolist()
-    picks = tuple(
-        Pick(sentences, overview, float(score[sentences[0]]), whole[row])
-        for row, sentences in enumerate(passages.ranges)
-    )
-    silences = frozenset(np.flatnonzero(columns.pause_before > MAX_PAUSE_SECONDS).tolist())
-    return Choice(picks[:count], picks[count:], float(passages.seconds[:count].sum()), silences)
+    order = np.argsort(-columns.score("overview" if overview else "hook"), kind="stable")
+    rows = order[allowed[order]][: count + RUNNERS_UP].tolist()
+    picks: list[Pick] = []
+    for row in sorted(rows[:count]):
+        follows = picks and picks[-1].sentences[1] == row
+        joins = follows and columns.pause_before[row] <= MAX_PAUSE_SECONDS
+        picks.append(Pick((picks.pop().sentences[0] if joins else row, row + 1), overview))
+    return Choice(tuple(picks), 0.0, tuple(Pick((row, row + 1), overview) for row in rows[count:]))

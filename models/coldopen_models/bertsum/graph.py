@@ -1,55 +1,109 @@
-"""The scorer's forward pass as an int8 ONNX graph, built straight from its tensors."""
+"""The network's forward pass as an ONNX graph, with the adapters merged into an int8 encoder."""
+
+from pathlib import Path
 
 import numpy as np
 
-from coldopen_models.bertsum.weights import SENTENCE_ATTENTION_HEADS, SENTENCE_LAYERS, Weights
+from coldopen_models.bertsum.inputs import PLACE_FEATURES, Floats
+from coldopen_models.bertsum.pretrained import Encoder
+from coldopen_models.bertsum.weights import (
+    NEIGHBOURS,
+    SENTENCE_ATTENTION_HEADS,
+    SENTENCE_LAYERS,
+    SENTENCE_WIDTH,
+    Weights,
+)
 from coldopen_models.onnx_graph import Graph
 
-_EPSILON = 1e-12
 
+class BertSumGraph(Graph):
+    """From one window's word `embeddings`, `segments`, `pooling` and `places` to its logits."""
 
-class _BertGraph(Graph):
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, encoder: Encoder, weights: Weights) -> None:
         super().__init__()
-        self.tensors = weights.tensors
+        self._encoder, self._tuned, self._peaks = encoder, weights.tensors, weights.peaks
 
-    def linear(self, x: str, name: str) -> str:
-        weight, scale = self.tensors[f"{name}.weight"], self.tensors[f"{name}.weight.scale"]
-        zero, bias = np.zeros(len(scale), np.int8), self.tensors[f"{name}.bias"]
-        return self("DynamicQuantizeMatMul", x, weight.T, scale, zero, bias)
+    def write(self, path: Path) -> None:
+        tokens = self._embed()
+        for layer in range(self._encoder.config["num_hidden_layers"]):
+            tokens = self._encoder_layer(tokens, f"encoder.layer.{layer}")
+        x = self._sentence_vectors(tokens)
+        for layer in range(SENTENCE_LAYERS):
+            x = self._sentence_layer(x, f"sentences.layers.{layer}")
+        self.save(path, [self._linear(self._norm(x, "sentences.norm"), "heads")])
 
-    def norm(self, x: str, name: str) -> str:
-        scale, bias = self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"]
-        return self("LayerNormalization", x, scale, bias, epsilon=_EPSILON)
+    def _embed(self) -> str:
+        width = self._encoder.config["hidden_size"]
+        x = self.input("embeddings", np.float32, 1, "tokens", width)
+        kinds = (
+            self._tuned["segments"] + self._encoder["embeddings.token_type_embeddings.weight"][0]
+        )
+        x = self("Add", x, self("Gather", kinds, self.input("segments", np.int64, "tokens")))
+        count = self("Shape", x, start=1, end=2)
+        x = self("Add", x, self("Slice", self._encoder.positions, [0], count))
+        return self._encoder_norm(x, "embeddings")
 
-    def residual(self, x: str, skip: str, name: str) -> str:
-        total = self("Add", self.linear(x, f"{name}.dense"), skip)
-        return self.norm(total, f"{name}.LayerNorm")
+    def _encoder_layer(self, x: str, layer: str) -> str:
+        parts = (f"{layer}.attention.self.{part}" for part in ("query", "key", "value"))
+        seen = self._attend(self._adapted(x, *parts), self._encoder.config["num_attention_heads"])
+        x = self._residual(seen, x, f"{layer}.attention.output")
+        wide = self("Gelu", self._adapted(x, f"{layer}.intermediate.dense"))
+        return self._residual(wide, x, f"{layer}.output")
 
-    def layers(self, x: str, name: str, count: int, heads: int, *mask: str) -> str:
-        for layer in (f"{name}.layer.{index}" for index in range(count)):
-            parts = [
-                self.linear(x, f"{layer}.attention.self.{part}")
-                for part in ("query", "key", "value")
-            ]
-            seen = self("MultiHeadAttention", *parts, *mask, num_heads=heads)
-            x = self.residual(seen, x, f"{layer}.attention.output")
-            wide = self("Gelu", self.linear(x, f"{layer}.intermediate.dense"))
-            x = self.residual(wide, x, f"{layer}.output")
-        return x
+    def _attend(self, packed: str, heads: int) -> str:
+        parts = self.several(3, "Split", packed, axis=-1, num_outputs=3)
+        return self("MultiHeadAttention", *parts, num_heads=heads)
 
+    def _residual(self, x: str, skip: str, name: str) -> str:
+        return self._encoder_norm(self("Add", self._adapted(x, f"{name}.dense"), skip), name)
 
-def build(weights: Weights) -> bytes:
-    """A graph from one window's `embeddings`, `attention`, `pooling` and `context` to logits."""
-    config, graph = weights.config, _BertGraph(weights)
-    for name, rank in (("embeddings", 3), ("attention", 4), ("pooling", 3), ("context", 3)):
-        graph.input(name, np.float32, *(f"{name}{axis}" for axis in range(rank)))
-    mask = ("", "", "attention") if config.frozen else ()
-    x = graph.norm("embeddings", "bert.embeddings.LayerNorm")
-    x = graph.layers(x, "bert.encoder", config.layers, config.attention_heads, *mask)
-    x = graph.norm(graph("MatMul", "pooling", x), "pooled")
-    x = graph("Add", x, graph.linear("context", "context"))
-    x = graph.layers(x, "sentences", SENTENCE_LAYERS, SENTENCE_ATTENTION_HEADS)
-    logits = graph.linear(x, "heads")
+    def _encoder_norm(self, x: str, name: str) -> str:
+        tensors = (self._encoder[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        epsilon = float(self._encoder.config["layer_norm_eps"])
+        return self("LayerNormalization", x, *tensors, epsilon=epsilon)
 
-    return bytes(graph.model([logits]).SerializeToString())
+    def _merged(self, name: str) -> Floats:
+        up, down = (self._tuned[f"encoder.{name}.adapter.{part}"] for part in ("up", "down"))
+        return self._encoder[f"{name}.weight"] + up @ down
+
+    def _adapted(self, x: str, *names: str) -> str:
+        """A few channels are huge, and on one scale the others would round to nothing.
+
+        So part of each channel's size is moved into the weights, as SmoothQuant does.
+        """
+        weight = np.vstack([self._merged(name) for name in names])
+        bias = np.concatenate([self._encoder[f"{name}.bias"] for name in names])
+        peaks = self._peaks[names[0]]
+        size = np.sqrt(np.maximum(peaks, np.median(peaks)))
+        return self.affine(self("Mul", x, 1 / size), weight * size, bias)
+
+    def _sentence_vectors(self, tokens: str) -> str:
+        x = self("MatMul", self.input("pooling", np.float32, "sentences", "tokens"), tokens)
+        x = self._linear(self._norm(x, "project.0"), "project.1")
+        places = self.input("places", np.float32, "sentences", PLACE_FEATURES)
+        x = self("Add", x, self._linear(places, "place"))
+        order = self(
+            "Conv",
+            self("Transpose", x, perm=[0, 2, 1]),
+            self._tuned["order.weight"],
+            self._tuned["order.bias"],
+            group=SENTENCE_WIDTH,
+            pads=[NEIGHBOURS, NEIGHBOURS],
+        )
+        return self("Add", x, self("Transpose", order, perm=[0, 2, 1]))
+
+    def _sentence_layer(self, x: str, layer: str) -> str:
+        packed = self._linear(self._norm(x, f"{layer}.norm1"), f"{layer}.self_attn.in_proj", "_")
+        seen = self._attend(packed, SENTENCE_ATTENTION_HEADS)
+        x = self("Add", x, self._linear(seen, f"{layer}.self_attn.out_proj"))
+        wide = self("Gelu", self._linear(self._norm(x, f"{layer}.norm2"), f"{layer}.linear1"))
+        return self("Add", x, self._linear(wide, f"{layer}.linear2"))
+
+    def _linear(self, x: str, name: str, dot: str = ".") -> str:
+        """In floats: these products are small, and their errors would go straight to the scores."""
+        product = self("MatMul", x, self._tuned[f"{name}{dot}weight"].T)
+        return self("Add", product, self._tuned[f"{name}{dot}bias"])
+
+    def _norm(self, x: str, name: str) -> str:
+        tensors = (self._tuned[f"{name}.{part}"] for part in ("weight", "bias"))
+        return self("LayerNormalization", x, *tensors)

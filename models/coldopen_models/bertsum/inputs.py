@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from coldopen.analysis import Scores
-from coldopen.text.terms import centrality
-from coldopen_models.sentences import stop_words
-
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 
-HEADS = tuple(field.name for field in fields(Scores) if field.name != "centrality")
-WINDOW_TOKENS = 256
+# The scorer's. `Scores` has those that the product reads.
+HEADS = (
+    *("overview", "hook", "promo", "story", "housekeeping", "boundary", "opens", "closes"),
+    *("independent", "conclusive", "quote", "who", "show", "closer", "unsafe", "chosen"),
+)
+WINDOW_TOKENS = 512
 SENTENCE_TOKENS = 72  # A longer sentence loses its middle: its ends say whether it stands alone.
-_PLACE_RATES = 0.5 ** np.arange(6)
-CONTEXT_FEATURES = 4 + 2 * len(_PLACE_RATES)
-MASKED = -10_000.0
+PLACE_FEATURES = 3
 
 # Typed transcripts have marks that a recogniser does not write. Removing them from all text
 # makes what the model learns from look like what it is given.
@@ -34,77 +33,70 @@ def as_spoken(text: str) -> str:
     return " ".join(_ELLIPSIS.sub(".", _DASH.sub(", ", text)).split())
 
 
+def read_tokenizer(path: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # A spoken "<s>" is text, and no marker.
+    return tokenizer
+
+
 @dataclass(frozen=True)
 class TokenWindow:
-    """Consecutive sentences, each between its own start and end markers."""
+    """Consecutive sentences, each after a marker, and then one end token."""
 
-    first: int
     ids: Ints
-    positions: Ints
-    segments: Ints
-    attention: Floats  # (tokens, tokens), added to the attention scores.
-    pooling: Floats  # (sentences, tokens): a sentence is its marker plus its tokens' mean.
-    context: Floats  # (sentences, CONTEXT_FEATURES)
+    lengths: Ints  # Of each sentence, with its marker.
+    places: Floats  # (sentences, PLACE_FEATURES)
 
     @property
-    def rows(self) -> slice:
-        return slice(self.first, self.first + len(self.context))
+    def segments(self) -> Ints:
+        return np.append(np.repeat(np.arange(len(self.lengths)) % 2, self.lengths), 1)
+
+    @property
+    def pooling(self) -> Floats:
+        """(sentences, tokens): a sentence is its marker plus the mean of its tokens."""
+        rows = np.arange(len(self.lengths))
+        owner = np.append(np.repeat(rows, self.lengths), -1)
+        pooling: Floats = ((owner == rows[:, None]) / self.lengths[:, None]).astype(np.float32)
+        pooling[rows, np.cumsum(self.lengths) - self.lengths] += 1
+        return pooling
 
 
 class TokenizedEpisode:
-    """An episode's tokens, and where each sentence stands in the episode as a whole."""
+    """An episode's tokens, and where each sentence stands in it."""
 
-    def __init__(
-        self, sentences: Sequence[str], tokenizer: Tokenizer, language: str, title: str
-    ) -> None:
-        spoken = [as_spoken(text) for text in sentences]
-        half = SENTENCE_TOKENS // 2
+    def __init__(self, sentences: Sequence[str], tokenizer: Tokenizer) -> None:
+        marker, self._end = tokenizer.encode("").ids
+        spoken, half = [f" {as_spoken(text)}" for text in sentences], SENTENCE_TOKENS // 2
+        encoded = (e.ids for e in tokenizer.encode_batch_fast(spoken, add_special_tokens=False))
         self._tokens = [
-            ids if len(ids) <= SENTENCE_TOKENS else ids[:half] + ids[-half:]
-            for ids in (encoding.ids for encoding in tokenizer.encode_batch_fast(spoken))
+            np.array([marker, *(ids if len(ids) <= 2 * half else ids[:half] + ids[-half:])])
+            for ids in encoded
         ]
-        self.centrality = centrality(spoken, stop_words(language), title)
         self._ends = np.cumsum([0, *map(len, self._tokens)])
         before, self.lengths = self._ends[:-1], np.diff(self._ends)
-        self._context = np.column_stack(
+        self._places = np.column_stack(
             [
                 np.log1p(np.minimum(before, 4000)) / 4 - 2,
                 2 * np.exp(-before / 500),
-                4 * np.array(self.centrality) - 1,
                 np.log(self.lengths) - 3,
             ]
-        )
+        ).astype(np.float32)
 
-    def ranges(self, overlap_tokens: int = 0) -> Iterator[range]:
+    def ranges(
+        self, size: int = WINDOW_TOKENS, overlap: int = 0, first_size: int | None = None
+    ) -> Iterator[range]:
         """Runs of sentences that each fill a window and together cover the episode."""
-        first = stop = 0
+        first, stop, room = 0, 0, first_size or size
         while stop < len(self._tokens):
-            stop = int(np.searchsorted(self._ends, self._ends[first] + WINDOW_TOKENS, "right")) - 1
+            fitting = int(np.searchsorted(self._ends, self._ends[first] + room)) - 1
+            stop = max(first + 1, fitting)
             yield range(first, stop)
-            shared = int(np.searchsorted(self._ends, self._ends[stop] - overlap_tokens))
-            first = max(first + 1, min(shared, stop - bool(overlap_tokens)))
+            shared = int(np.searchsorted(self._ends, self._ends[stop] - overlap))
+            first, room = max(first + 1, shared), size
 
-    def window(self, rows: range, isolated: bool) -> TokenWindow:
-        """`isolated` shows the encoder each sentence alone, as a frozen one was pretrained."""
-        lengths = self.lengths[rows.start : rows.stop]
-        order = np.arange(len(rows))
-        owner = np.repeat(order, lengths)
-        markers = np.cumsum(lengths) - lengths
-        pooling = (owner == order[:, None]) / lengths[:, None]
-        positions = np.arange(len(owner))
-        if isolated:
-            positions, segments = positions - markers[owner], np.zeros_like(owner)
-        else:
-            segments = owner % 2
-            pooling[order, markers] += 1
-        angles = order[:, None] * _PLACE_RATES
-        context = np.hstack([self._context[rows.start : rows.stop], np.sin(angles), np.cos(angles)])
-        return TokenWindow(
-            first=rows.start,
-            ids=np.concatenate([self._tokens[row] for row in rows], dtype=np.int64),
-            positions=positions,
-            segments=segments,
-            attention=((owner != owner[:, None]) * (MASKED * isolated)).astype(np.float32),
-            pooling=pooling.astype(np.float32),
-            context=context.astype(np.float32),
-        )
+    def window(self, rows: range) -> TokenWindow:
+        part = slice(rows.start, rows.stop)
+        ids = np.concatenate([*self._tokens[part], [self._end]], dtype=np.int64)
+        return TokenWindow(ids, self.lengths[part], self._places[part])

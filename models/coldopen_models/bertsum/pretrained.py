@@ -1,17 +1,23 @@
-"""Pretrained BERT encoders, by name on Hugging Face."""
+"""Pretrained BERT and RoBERTa encoders, from Hugging Face or a folder."""
 
-import shutil
+import json
 from pathlib import Path
+from typing import Any
 
-from safetensors.numpy import load_file, save_file
+from safetensors import safe_open
 
 from coldopen.errors import ModelUnavailableError
 from coldopen.progress import Progress, silent
-from coldopen_models.hub import fetch, fill
-from coldopen_models.quantisation import quantise
+from coldopen_models.bertsum.inputs import Floats
+from coldopen_models.hub import fetch
+
+ENGLISH_ENCODER = "FacebookAI/roberta-base"
+MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 
 
 def download(name: str, progress: Progress = silent) -> Path:
+    if Path(name).is_dir():
+        return Path(name)
     try:
         fetch(name, "config.json", silent)
         fetch(name, "tokenizer.json", silent)
@@ -23,18 +29,27 @@ def download(name: str, progress: Progress = silent) -> Path:
         ) from error
 
 
-def prepared(name: str, cache_dir: Path, progress: Progress) -> Path:
-    """A folder with the encoder's tokenizer, and its tensors as a scorer stores them."""
+class Encoder:
+    """An encoder's settings, and its tensors one at a time."""
 
-    def write(draft: Path) -> None:
-        source = download(name, progress)
-        tensors = load_file(source / "model.safetensors")
-        named = {f"bert.{key.removeprefix('bert.')}": value for key, value in tensors.items()}
-        save_file(quantise(named), draft / "scorer.safetensors")
-        shutil.copyfile(source / "tokenizer.json", draft / "tokenizer.json")
-        progress("download", 1.0)
+    def __init__(self, folder: Path) -> None:
+        self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
+        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
+        # Publishers prefix the model's type, and early BERTs named a norm's tensors otherwise.
+        self._names = {
+            stored.removeprefix("roberta.")
+            .removeprefix("bert.")
+            .replace(".gamma", ".weight")
+            .replace(".beta", ".bias"): stored
+            for stored in list(self._file.keys())
+        }
 
-    folder = cache_dir / "models" / name.replace("/", "--")
-    if not folder.is_dir():
-        fill(folder, write)
-    return folder
+    def __getitem__(self, name: str) -> Floats:
+        tensor: Floats = self._file.get_tensor(self._names[name]).astype("float32", copy=False)
+        return tensor
+
+    @property
+    def positions(self) -> Floats:
+        """RoBERTa counts on from its padding token."""
+        first = self.config["pad_token_id"] + 1 if "roberta" in self.config["model_type"] else 0
+        return self["embeddings.position_embeddings.weight"][first:]

@@ -15,8 +15,9 @@ from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen.styles import Style
 from coldopen_models.analyser import Analyser
-from coldopen_models.datasets.corpus import Record, records
-from coldopen_models.datasets.texts import Text, places
+from coldopen_models.bertsum.weights import read_config
+from coldopen_models.datasets.corpus import Record, records, title_of
+from coldopen_models.datasets.texts import Text, places, steady_analysis
 from coldopen_models.selector import select_passages
 
 T = TypeVar("T")
@@ -44,7 +45,7 @@ class Bench:
 
     def unseen(self, *names: str, language: str = "en") -> list[Record]:
         found = self.records(*names)
-        learned = self.analyser.scorer(language).config.shows
+        learned = read_config(self.analyser.folder(language)).shows
         if seen := sorted({record.get("show", "") for record in found}.intersection(learned)):
             raise BadInputError(f"This scorer was trained on {seen[0]}, so it cannot be measured.")
         return found
@@ -67,11 +68,25 @@ class Bench:
             lambda: self.analyser.analyse(text.transcript(), text.title),
         )
 
-    def picks(self, analysis: Analysis, style: Style) -> dict[str, Indices]:
+    def scored(self, record: Record) -> Analysis:
+        """Of an episode in the sentences that its labels count in, at the texts' steady pace."""
+        language, title = record.get("language", "en"), title_of(record)
+
+        def make() -> Analysis:
+            scores = self.analyser.score(record["sentences"], language, title)
+            return steady_analysis(record["sentences"], scores, language)
+
+        name = key(record["sentences"], title, self.analyser.identity(language))
+        return cached(self._files, f"{name}.json", Analysis, make)
+
+    def edit(self, analysis: Analysis, options: Options, settings: Settings) -> EditList:
+        return select_passages(analysis, options, self.analyser, settings, self._files)
+
+    def picks(self, analysis: Analysis, style: Style, title: str) -> dict[str, Indices]:
         """The places of the words in a one-minute trailer, for each selector."""
         picks = {}
         for name, settings in self._selectors.items():
-            edit = select_passages(analysis, Options(style=style), settings, self._files)
+            edit = self.edit(analysis, Options(style=style, title=title), settings)
             self.fallbacks += bool(settings.llm_url) and edit.method == analysis.method
             picks[f"{name}, `{style}`"] = words_of(edit)
         return picks

@@ -3,7 +3,7 @@
 import gzip
 import json
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -13,7 +13,6 @@ import numpy as np
 
 from coldopen.errors import BadInputError
 from coldopen_models.bertsum.inputs import HEADS, Floats
-from coldopen_models.sentences import sentence_offsets
 
 OWN_TRAIN = Path(__file__).with_name("train")
 OWN_CHECK = Path(__file__).with_name("check")
@@ -24,7 +23,12 @@ _RANGE_HEADS = {
     "promos": "promo",
     "housekeeping": "housekeeping",
     "stories": "story",
+    "quotes": "quote",
+    "unsafe": "unsafe",
+    "trailer": "chosen",
 }
+_CLIP_FIELDS = ("hooks", "quotes", "overview", "trailer")
+_KIND_HEADS = {"who": ("who", "guest", "subject"), "show": ("show", "host"), "closer": ("closer",)}
 
 Record = dict[str, Any]
 
@@ -77,22 +81,36 @@ def title_of(record: Record) -> str:
 
 def from_ranges(record: Record) -> LabelledEpisode:
     """Read `sentences` with lists of half-open ranges. A missing list teaches nothing."""
-    episode = LabelledEpisode.unlabelled(
-        record.get("show", ""), title_of(record), record["sentences"]
-    )
-    for field, head in _RANGE_HEADS.items():
-        if field not in record:
-            continue
+    show, sentences = record.get("show", ""), record["sentences"]
+    episode = LabelledEpisode.unlabelled(show, title_of(record), sentences)
+
+    def mark(head: str, ranges: Iterable[Record]) -> None:
         episode[head][:] = 0
-        for found in record[field]:
+        for found in ranges:
             first, stop = found["start"], found["end"]
-            if not 0 <= first < stop <= len(episode.sentences):
-                raise ValueError(f"{field} has the range {first} to {stop}")
+            if not 0 <= first < stop <= len(sentences):
+                raise ValueError(f"{head} has the range {first} to {stop}")
             episode[head][first:stop] = HOOK_TARGETS[found.get("grade", 3)]
-            if head in ("hook", "overview"):
-                episode["opens"][first:stop] = episode["closes"][first:stop] = 0
-                episode["opens"][first] = episode["closes"][stop - 1] = 1
+
+    for field, head in _RANGE_HEADS.items():
+        if field in record:
+            mark(head, record[field])
+    if "hooks" in record:
+        clips = [clip for field in _CLIP_FIELDS for clip in record.get(field, ())]
+        mark("opens", (_one(clip["start"]) for clip in clips))
+        mark("closes", (_one(clip["end"] - 1) for clip in clips))
+    if "trailer" in record:
+        kinds = [
+            (one.get("role") or one["kind"], one) for one in record["trailer"] + record["names"]
+        ]
+        for head, own in _KIND_HEADS.items():
+            mark(head, (one for kind, one in kinds if kind in own))
+        mark("boundary", (_one(chapter["start"]) for chapter in record["chapters"][1:]))
     return episode
+
+
+def _one(row: int) -> Record:
+    return {"start": row, "end": row + 1}
 
 
 def labelled_episodes(path: Path) -> list[LabelledEpisode]:
@@ -116,6 +134,8 @@ class Located:
 
 
 def locate(turns: Sequence[str]) -> list[Located]:
+    from coldopen_models.sentences import sentence_offsets
+
     return [
         Located(turn, start, end, text[start:end].strip())
         for turn, text in enumerate(turns)
@@ -129,17 +149,6 @@ def body(record: Record) -> list[Located]:
     teaser = set(record.get("cold_open_turns") or ())
     turns = ["" if index in teaser else turn["text"] for index, turn in enumerate(record["turns"])]
     return locate(turns)
-
-
-def with_ads(record: Record) -> LabelledEpisode:
-    """A running `text` whose `spans` are advertisements."""
-    sentences = locate([record["text"]])
-    episode = LabelledEpisode.unlabelled(record.get("show", ""), "", [s.text for s in sentences])
-    episode["promo"][:] = [
-        any(span["start"] <= (s.start + s.end) / 2 < span["end"] for span in record["spans"])
-        for s in sentences
-    ]
-    return episode
 
 
 def written(path: Path) -> list[LabelledEpisode]:

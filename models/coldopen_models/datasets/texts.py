@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
+from coldopen.analysis import Analysis, Scores, Sentence
 from coldopen.columns import Flags, Indices
 from coldopen.formats.transcript_reader import SECONDS_PER_WORD
 from coldopen.transcript import Transcript, Word
@@ -25,10 +27,7 @@ class Text:
     marked: Flags  # By word: in the creator's teaser, say, or in an advertisement.
 
     def transcript(self) -> Transcript:
-        words = tuple(
-            Word(f" {word}", index * SECONDS_PER_WORD, (index + 1) * SECONDS_PER_WORD)
-            for index, word in enumerate(self.words)
-        )
+        words = _steady(self.words)
         return Transcript(words, "en", len(words) * SECONDS_PER_WORD, "none")
 
     def part(self, first: int, stop: int) -> "Text":
@@ -41,6 +40,20 @@ class Text:
     def with_inserted(self, place: int, other: "Text") -> "Text":
         words = [*self.words[:place], *other.words, *self.words[place:]]
         return replace(self, words=words, marked=np.insert(self.marked, place, other.marked))
+
+
+def _steady(words: Iterable[str]) -> tuple[Word, ...]:
+    return tuple(
+        Word(f" {word}", index * SECONDS_PER_WORD, (index + 1) * SECONDS_PER_WORD)
+        for index, word in enumerate(words)
+    )
+
+
+def steady_analysis(sentences: Sequence[str], scores: Sequence[Scores], language: str) -> Analysis:
+    split = [text.split() or ["…"] for text in sentences]
+    words = _steady(chain.from_iterable(split))
+    parts = (words[first:stop] for first, stop in pairwise(accumulate(map(len, split), initial=0)))
+    return Analysis(tuple(map(Sentence, parts, scores)), language, words[-1].end, "bertsum", "none")
 
 
 def places(words: Iterable[Word]) -> Indices:

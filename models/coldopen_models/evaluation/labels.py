@@ -1,17 +1,21 @@
 """Sentence scores, measured against labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
+from sklearn.metrics import average_precision_score
 
-from coldopen.analysis import YES, Scores
-from coldopen.columns import Numbers
+from coldopen.analysis import YES
+from coldopen.columns import Columns, Flags, Numbers
+from coldopen.text.languages import ENGLISH
 from coldopen_models.datasets import corpus, texts
 from coldopen_models.datasets.bench import Bench
-from coldopen_models.datasets.corpus import OWN_CHECK, LabelledEpisode
+from coldopen_models.datasets.corpus import OWN_CHECK, LabelledEpisode, Record
 from coldopen_models.evaluation.statistics import auc_terms, f1_terms, interval, markdown, ratio
 
-Scored = list[tuple[LabelledEpisode, Sequence[Scores]]]
+Scored = list[tuple[LabelledEpisode, Columns]]
+
+_MEASURES = ["Hook AUC", "Overview precision", "Promo F1"]
 
 
 def promos(bench: Bench) -> str:
@@ -27,7 +31,7 @@ def promos(bench: Bench) -> str:
     for record in bench.each(bench.sample(bench.unseen("check/ads_mater"))):
         before = [record["prev"]] if record.get("prev") else []
         around = [*before, record["text"], *filter(None, [record.get("next")])]
-        promo = bench.analyser.scorer("en").score(around, "en")[len(before)].promo
+        promo = bench.analyser.score(around, "en")[len(before)].promo
         written.append((np.array([promo >= YES]), np.array([bool(record["label"])])))
     sets = {
         "AdDetection, by word": as_published,
@@ -46,53 +50,49 @@ def promos(bench: Bench) -> str:
     return markdown("Finding promos.", ["Data", "F1", "Precision", "Recall"], rows)
 
 
-def _score(bench: Bench, episodes: list[LabelledEpisode], scorer: str, language: str) -> Scored:
-    score = bench.analyser.scorer(scorer).score
-    return [(e, score(e.sentences, language, e.title)) for e in bench.each(episodes)]
+def _scored(bench: Bench, records: Iterable[Record]) -> Scored:
+    labelled = bench.sample([record for record in records if "hooks" in record])
+    return [
+        (corpus.from_ranges(r), Columns(bench.scored(r).sentences)) for r in bench.each(labelled)
+    ]
 
 
-def _column(scores: Sequence[Scores], name: str) -> Numbers:
-    return np.array([getattr(score, name) for score in scores])
-
-
-def _auc(scored: Scored, head: str, by: str) -> str:
-    terms = [auc_terms(_column(scores, by), episode[head] > 0) for episode, scores in scored]
-    return interval(terms, ratio, ".2f")
+def _by_word(scored: Scored, head: str) -> list[tuple[Numbers, Flags]]:
+    """For each episode, the score and the label of each of its words."""
+    return [
+        (np.repeat(columns.score(head), words), np.repeat(episode[head] > 0, words))
+        for episode, columns in scored
+        for words in [columns.words.astype(int)]
+    ]
 
 
 def _f1(scored: Scored, head: str) -> str:
-    terms = [f1_terms(_column(scores, head) >= YES, e[head] > 0) for e, scores in scored]
+    terms = [f1_terms(scores >= YES, real) for scores, real in _by_word(scored, head)]
     return interval(terms, ratio, ".2f")
 
 
+def _row(name: str, scored: Scored) -> list[str]:
+    hooks = [auc_terms(own, real) for own, real in _by_word(scored, "hook")]
+    overviews = ((own, real) for own, real in _by_word(scored, "overview") if real.any())
+    precisions = [average_precision_score(real, own) for own, real in overviews]
+    means = interval(hooks, ratio, ".2f"), interval(precisions, form=".2f")
+    return [f"{name}, {len(scored)} episodes", *means, _f1(scored, "promo")]
+
+
+def _genres(bench: Bench, english: bool) -> list[Record]:
+    return [r for r in bench.unseen("check/genres") if (r["language"] == ENGLISH) == english]
+
+
 def passages(bench: Bench) -> str:
-    episodes = [*map(corpus.from_ranges, bench.sample(bench.unseen("check/passages")))]
-    rows = []
-    for name, language in (("English", "en"), ("Multilingual", "xx")):
-        scored = _score(bench, episodes, language, "en")
-        aucs = [_auc(scored, head, head) for head in ("hook", "overview")]
-        rows.append([name, *aucs, _f1(scored, "promo"), _f1(scored, "story")])
-    caption = f"Sentences of {len(episodes)} model-labelled English episodes."
-    return markdown(caption, ["Scorer", "Hook AUC", "Overview AUC", "Promo F1", "Story F1"], rows)
+    rows = [
+        _row("Many genres", _scored(bench, _genres(bench, english=True))),
+        _row("Technology", _scored(bench, bench.unseen("check/passages"))),
+    ]
+    return markdown("Model-labelled English episodes, by word.", ["Data", *_MEASURES], rows)
 
 
 def languages(bench: Bench) -> str:
-    episodes = {path.stem: bench.sample(corpus.written(path)) for path in OWN_CHECK.glob("*.txt")}
-
-    def scored(scorer: str) -> dict[str, Scored]:
-        return {code: _score(bench, episodes[code], scorer, code) for code in sorted(episodes)}
-
-    def row(name: str, pairs: Scored) -> list[str]:
-        aucs = [_auc(pairs, head, head) for head in ("hook", "overview")]
-        return [name, *aucs, _f1(pairs, "promo")]
-
-    ours = scored("xx")
-    every = [pair for pairs in ours.values() for pair in pairs]
-    rows = [
-        *(row(f"Multilingual scorer, `{code}`", pairs) for code, pairs in ours.items()),
-        row("Multilingual scorer, all", every),
-        row("English scorer, all", [pair for pairs in scored("en").values() for pair in pairs]),
-        ["Word centrality, all", *(_auc(every, h, "centrality") for h in ("hook", "overview")), ""],
-    ]
-    caption = f"{len(every)} short model-written, model-labelled episodes."
-    return markdown(caption, ["Method", "Hook AUC", "Overview AUC", "Promo F1"], rows)
+    rows = [_row("German and Spanish", _scored(bench, _genres(bench, english=False)))]
+    return markdown(
+        "Model-labelled episodes in other languages, by word.", ["Data", *_MEASURES], rows
+    )

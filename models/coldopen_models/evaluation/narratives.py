@@ -19,7 +19,7 @@ def stories(bench: Bench) -> str:
     by_sentence, by_span = [], []
     for record in bench.each(bench.sample(bench.unseen("check/passages"))):
         episode = corpus.from_ranges(record)
-        scores = bench.analyser.scorer("en").score(episode.sentences, "en", episode.title)
+        scores = bench.analyser.score(episode.sentences, "en", episode.title)
         words = (tuple(Word(word, 0, 0) for word in text.split()) for text in episode.sentences)
         sentences, real = [*map(Sentence, words, scores)], episode["story"] > 0
         inside = np.zeros_like(real)

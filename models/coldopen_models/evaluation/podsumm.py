@@ -9,18 +9,22 @@ import torch
 
 from coldopen.columns import Indices, Numbers
 from coldopen.text.terms import terms
-from coldopen_models.bertsum.scorer import Scorer
+from coldopen_models.bertsum.inputs import HEADS, TokenizedEpisode
+from coldopen_models.bertsum.scorer import sentence_logits
+from coldopen_models.bertsum.weights import Config
 from coldopen_models.datasets import corpus
 from coldopen_models.datasets.bench import Bench
 from coldopen_models.datasets.corpus import LabelledEpisode
 from coldopen_models.evaluation.statistics import interval, markdown, ratio
 from coldopen_models.rouge import rouge_l, rouge_n
 from coldopen_models.training.augmentation import swap_recurring
-from coldopen_models.training.fitting import examples, fit
+from coldopen_models.training.fitting import Rates, examples, fit
 from coldopen_models.training.network import BertSum
-from coldopen_models.training.recipe import OPENING_WORDS
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"  # Ten models are trained, so the small one.
+# Ten models are trained, so on a small encoder.
+SMALL = Config(encoder="sentence-transformers/all-MiniLM-L6-v2", heads=HEADS)
+SMALL_RATES = Rates(batch_tokens=2048)
+OPENING_WORDS = 600
 _FOLDS = 5
 _PASSES = 3
 _SIZES = (5, 9, 12, 15)
@@ -41,7 +45,7 @@ def table_1(bench: Bench) -> str:
     results = defaultdict(list)
     for fold in bench.each(_folds(openings)):
         train = [episode for episode in openings if episode.show not in fold]
-        pretrained = BertSum(ENCODER)
+        pretrained = BertSum(SMALL)
         tuned = {"Fine-tuned": _tuned(train, False), "With augmentation": _tuned(train, True)}
         for episode in (episode for episode in openings if episode.show in fold):
             scores = {
@@ -49,7 +53,9 @@ def table_1(bench: Bench) -> str:
                 "Pretrained centrality": _centrality(pretrained, episode.sentences),
             }
             for name, scorer in tuned.items():
-                scores[name] = np.array([s.overview for s in scorer.score(episode.sentences, "en")])
+                scores[name] = sentence_logits(scorer, episode.sentences)[
+                    :, HEADS.index("overview")
+                ].astype(np.float64)
             for name, score in scores.items():
                 for size in _SIZES:
                     results[name, size].append(_rouge(episode, np.argsort(-score)[:size]))
@@ -79,22 +85,22 @@ def _folds(episodes: Sequence[LabelledEpisode]) -> list[Counter[str]]:
     return [fold for fold in folds if fold]
 
 
-def _tuned(episodes: Sequence[LabelledEpisode], augment: bool) -> Scorer:
+def _tuned(episodes: Sequence[LabelledEpisode], augment: bool) -> BertSum:
     torch.manual_seed(0)
-    network, random, mix = BertSum(ENCODER), Random(0), []
+    network, random, mix = BertSum(SMALL), Random(0), []
     for number in range(_PASSES):
         seen = swap_recurring(episodes, random) if augment and number < _PASSES - 1 else episodes
         one_pass = list(examples(network, seen, random))
         mix += random.sample(one_pass, len(one_pass))
-    fit(network, mix, lambda *_: None)
-    return Scorer(network.weights(), torch.get_num_threads())
+    fit(network, mix, SMALL_RATES, lambda _: None)
+    return network
 
 
 @torch.no_grad()
 def _centrality(network: BertSum, sentences: Sequence[str]) -> Numbers:
-    encodings = network.tokenizer.encode_batch(list(sentences))
-    states = (network.bert(torch.tensor([e.ids[:256]])).last_hidden_state[0] for e in encodings)
-    vectors = torch.nn.functional.normalize(torch.stack([state.mean(0) for state in states]))
+    text = TokenizedEpisode(sentences, network.tokenizer)
+    alone = [text.window(range(row, row + 1)) for row in range(len(sentences))]
+    vectors = torch.nn.functional.normalize(network.encode(alone)[:, 0]).cpu()
     return (vectors @ vectors.mean(0)).double().numpy()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from random import Random
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -12,15 +13,17 @@ from textblob.en import tag
 from coldopen.columns import Numbers
 from coldopen.structure.scenes.features import Evidence
 from coldopen.text.languages import ENGLISH
-from coldopen_models.bertsum.inputs import HEADS, TokenizedEpisode
-from coldopen_models.bertsum.scorer import OVERLAP_TOKENS
+from coldopen_models.bertsum.inputs import HEADS
+from coldopen_models.bertsum.scorer import sentence_logits
 from coldopen_models.datasets.works import Work, boundaries
-from coldopen_models.evaluation.podsumm import ENCODER
+from coldopen_models.evaluation.podsumm import SMALL, SMALL_RATES
+from coldopen_models.training.fitting import examples, fit
 from coldopen_models.training.network import BertSum
-from coldopen_models.training.scenes import start_weights, teach
+from coldopen_models.training.scenes import start_weights
 
 Detector = Callable[[Work], Numbers]  # The log odds that each sentence starts a scene.
 
+_PASSES = 3
 _KEEP_PLAIN = 0.3  # Of the windows without a boundary.
 _CONTEXT_SENTENCES = 2
 
@@ -68,23 +71,22 @@ def _crf(works: Sequence[Work]) -> Detector:
 
 
 def _bert(works: Sequence[Work], alone: bool) -> Detector:
+    """With `alone`, each sentence is a text of its own."""
     torch.manual_seed(0)
-    network = BertSum(ENCODER)
-    if alone:  # The encoder is tuned, but sees one sentence as a frozen one does; so does the head.
-        network.config = network.config.model_copy(update={"frozen": True})
-        network.sentences.layer = torch.nn.ModuleList()
-        torch.nn.init.zeros_(network.context.weight).requires_grad_(False)
+    network, random, head = BertSum(SMALL), Random(0), HEADS.index("boundary")
     episodes = [work.opening().episode() for work in works]
-    teach(network, episodes, lambda *_: None, 1.0, _KEEP_PLAIN)
+    if alone:
+        episodes = [e.part(row, row + 1) for e in episodes for row in range(len(e.sentences))]
+    schedule = []
+    for _ in range(_PASSES):
+        every = examples(network, episodes, random)
+        some = [e for e in every if e.labels[:, head].any() or random.random() < _KEEP_PLAIN]
+        schedule += random.sample(some, len(some))
+    fit(network, schedule, SMALL_RATES, lambda _: None)
 
-    @torch.no_grad()
     def detect(work: Work) -> Numbers:
-        document = TokenizedEpisode(work.sentences, network.tokenizer, ENGLISH, "")
-        odds, done = np.zeros(len(work.sentences)), 0
-        for rows in document.ranges(0 if alone else OVERLAP_TOKENS):
-            logits = network([document.window(rows, alone)])[:, HEADS.index("boundary")]
-            odds[done : rows.stop], done = logits[done - rows.start :].numpy(), rows.stop
-        return odds
+        texts = [[text] for text in work.sentences] if alone else [work.sentences]
+        return np.concatenate([sentence_logits(network, t)[:, head] for t in texts], dtype=float)
 
     return detect
 

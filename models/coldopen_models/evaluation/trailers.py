@@ -8,7 +8,7 @@ import numpy as np
 
 from coldopen.columns import Indices
 from coldopen.formats.transcript_reader import SECONDS_PER_WORD
-from coldopen.selection.constraints import OPENING_SECONDS
+from coldopen.selection.config import OPENING_SECONDS
 from coldopen.styles import Style
 from coldopen.text.terms import terms
 from coldopen_models.datasets import texts
@@ -35,7 +35,7 @@ def _measured(
         analysis = bench.analysis(text)
         picks = {name: pick(analysis) for name, pick in BASELINES.items()}
         for style in styles:
-            picks |= bench.picks(analysis, style)
+            picks |= bench.picks(analysis, style, text.title)
         for name, words in picks.items():
             results[name].append(measure(text, words))
     return results

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from random import Random
 
-import numpy as np
-
 from coldopen.spans import true_runs
 from coldopen_models.datasets.corpus import LabelledEpisode
 
@@ -28,20 +26,6 @@ def swap_recurring(episodes: Sequence[LabelledEpisode], random: Random) -> list[
 def insert(
     episode: LabelledEpisode, passage: LabelledEpisode, random: Random, at_start: float
 ) -> LabelledEpisode:
-    """Put the passage first, with that probability, or else anywhere outside a labelled one."""
-    free = np.flatnonzero(np.isnan(episode["opens"]) & (episode["promo"] != 1)).tolist()
-    place = 0 if random.random() < at_start else random.choice(free or [0])
+    """Put the passage first, with that probability, or else anywhere."""
+    place = 0 if random.random() < at_start else random.randrange(len(episode.sentences))
     return episode.spliced(place, place, passage)
-
-
-def scatter(
-    episodes: Sequence[LabelledEpisode],
-    passages: Sequence[LabelledEpisode],
-    random: Random,
-    at_start: float,
-) -> list[LabelledEpisode]:
-    result = list(episodes)
-    for passage in passages:
-        index = random.randrange(len(result))
-        result[index] = insert(result[index], passage, random, at_start)
-    return result

@@ -1,115 +1,141 @@
-"""BERTSum in torch, for training. `bertsum.graph` runs the same tensors for scoring."""
+"""BERTSum in torch, with low-rank adapters on its encoder. `bertsum.graph` runs the same."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, Self
 
+import numpy as np
 import torch
-from tokenizers import Tokenizer
+import transformers
+from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import pad
-from torch.nn.utils.rnn import pad_sequence
-from transformers import BertConfig, BertModel
-from transformers.models.bert.modeling_bert import BertEncoder
+from transformers import AutoModel
 
-from coldopen_models.bertsum.inputs import (
-    CONTEXT_FEATURES,
-    HEADS,
-    MASKED,
-    WINDOW_TOKENS,
-    TokenWindow,
-)
+from coldopen_models.bertsum.inputs import PLACE_FEATURES, Floats, TokenWindow, read_tokenizer
 from coldopen_models.bertsum.pretrained import download
 from coldopen_models.bertsum.weights import (
+    NEIGHBOURS,
     SENTENCE_ATTENTION_HEADS,
     SENTENCE_LAYERS,
+    SENTENCE_WIDTH,
     Config,
     Weights,
-    read_tokenizer,
 )
-from coldopen_models.quantisation import quantise, restore
 
-# Dropout costs a third of the time on a CPU, and one pass over the data does not overfit.
-_PLAIN: dict[str, Any] = {
-    "attn_implementation": "eager",
-    "hidden_dropout_prob": 0.0,
-    "attention_probs_dropout_prob": 0.0,
-}
-_FIXED_SHARE = 1 / 3  # Of the encoder's layers, from the bottom.
+_RARE = -3.0  # Where each head's logit starts: most sentences have no label.
+_WINDOWS_AT_ONCE = {"cpu": 2, "cuda": 128}
+_PEAK_WINDOWS = 32
+
+
+class Adapter(nn.Module):
+    """LoRA: adds a product with two thin matrices to a frozen layer's."""
+
+    def __init__(self, layer: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.up = nn.Parameter(torch.zeros(layer.out_features, rank))
+        self.down = nn.Parameter(torch.randn(rank, layer.in_features) * layer.in_features**-0.5)
+        layer.add_module("adapter", self)
+        layer.register_forward_hook(lambda _, inputs, frozen: frozen + self(*inputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x @ self.down.T @ self.up.T
 
 
 class BertSum(nn.Module):
-    def __init__(self, encoder: str, frozen: bool = False) -> None:
+    """On a GPU where there is one. With `exact`, it computes in float32 throughout."""
+
+    def __init__(self, config: Config, exact: bool = False) -> None:
         super().__init__()
-        folder = download(encoder)
-        self.tokenizer: Tokenizer = read_tokenizer(folder / "tokenizer.json")
-        self.bert = BertModel.from_pretrained(folder, **_PLAIN)
-        self.bert.pooler = None
-        bert, width = self.bert.config, self.bert.config.hidden_size
-        self.config = Config(
-            encoder=encoder,
-            frozen=frozen,
-            layers=bert.num_hidden_layers,
-            attention_heads=bert.num_attention_heads,
+        folder, self.config = download(config.encoder), config
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        # Where a processor has bfloat16 it is four times as fast, and where it has not, slower.
+        native = self.device == "cuda" or torch.cpu._is_avx512_bf16_supported()
+        self._precision = torch.bfloat16 if native and not exact else torch.float32
+        self.tokenizer = read_tokenizer(folder / "tokenizer.json")
+        transformers.logging.set_verbosity_error()  # It would list the unused pretraining head.
+        transformers.logging.disable_progress_bar()
+        self.encoder = AutoModel.from_pretrained(folder, add_pooling_layer=False).float()
+        self.encoder.requires_grad_(False)
+        self._products = {n: m for n, m in self.encoder.named_modules() if isinstance(m, nn.Linear)}
+        for product in self._products.values():
+            Adapter(product.to(self._precision), config.rank)
+
+        inner, width = self.encoder.config.hidden_size, SENTENCE_WIDTH
+        self.segments = nn.Parameter(torch.zeros(2, inner))
+        self.project = nn.Sequential(nn.LayerNorm(inner), nn.Linear(inner, width))
+        self.place = nn.Linear(PLACE_FEATURES, width)
+        self.order = nn.Conv1d(width, width, 2 * NEIGHBOURS + 1, padding="same", groups=width)
+        layer = nn.TransformerEncoderLayer(
+            width,
+            SENTENCE_ATTENTION_HEADS,
+            dim_feedforward=2 * width,
+            activation="gelu",
+            batch_first=True,
+            norm_first=True,
         )
-        self.bert.requires_grad_(False)
-        if not frozen:
-            self.bert.encoder.layer[int(self.config.layers * _FIXED_SHARE) :].requires_grad_(True)
-        self.pooled = nn.LayerNorm(width, eps=bert.layer_norm_eps)
-        self.context = nn.Linear(CONTEXT_FEATURES, width)
-        shape = {
-            "hidden_size": width,
-            "intermediate_size": 512,
-            "num_hidden_layers": SENTENCE_LAYERS,
-            "num_attention_heads": SENTENCE_ATTENTION_HEADS,
-        }
-        layers = BertConfig.from_dict(shape | _PLAIN)
-        self.sentences = BertEncoder(layers)  # type: ignore[no-untyped-call]
-        self.heads = nn.Linear(width, len(HEADS))
-        self._memory: dict[bytes, Tensor] = {}
+        self.sentences = nn.TransformerEncoder(
+            layer, SENTENCE_LAYERS, nn.LayerNorm(width), enable_nested_tensor=False
+        )
+        self.heads = nn.Linear(width, len(config.heads))
+        nn.init.constant_(self.heads.bias, _RARE)
+        self.to(self.device).eval()
 
     @classmethod
-    def from_weights(cls, weights: Weights) -> Self:
-        network = cls(weights.config.encoder, weights.config.frozen)
-        network.config = weights.config
-        names = network.state_dict()
-        network.load_state_dict({n: torch.from_numpy(restore(weights.tensors, n)) for n in names})
+    def from_weights(cls, weights: Weights, exact: bool = False) -> Self:
+        network = cls(weights.config, exact)
+        for name, parameter in network.tuned().items():
+            parameter.data.copy_(torch.from_numpy(weights.tensors[name]))
         return network
 
-    def weights(self) -> Weights:
-        tensors = {name: tensor.numpy() for name, tensor in self.state_dict().items()}
-        return Weights(self.config, quantise(tensors), self.tokenizer)
+    def tuned(self) -> dict[str, nn.Parameter]:
+        return {name: p for name, p in self.named_parameters() if p.requires_grad}
 
-    def forward(self, windows: Sequence[TokenWindow]) -> Tensor:
+    def weights(self, typical: Sequence[TokenWindow]) -> Weights:
+        """The windows show how large the encoder's values get, which quantising must know."""
+        peaks: dict[str, Floats] = {}
+
+        def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+            largest = inputs[0].abs().amax((0, 1)).float().cpu().numpy()
+            peaks[name] = np.maximum(largest, peaks.get(name, largest))
+
+        hooks = [m.register_forward_pre_hook(partial(note, n)) for n, m in self._products.items()]
+        list(self.logits(typical[:_PEAK_WINDOWS]))
+        for hook in hooks:
+            hook.remove()
+        return Weights(self.config, self.tensors(), peaks)
+
+    def tensors(self) -> dict[str, Floats]:
+        return {name: p.detach().cpu().numpy() for name, p in self.tuned().items()}
+
+    def padded(self, arrays: Sequence[NDArray[Any]]) -> Tensor:
+        shape = np.max([array.shape for array in arrays], axis=0)
+        batch = np.zeros((len(arrays), *shape), arrays[0].dtype)
+        for place, array in zip(batch, arrays, strict=True):
+            place[tuple(map(slice, array.shape))] = array
+        return torch.from_numpy(batch).to(self.device)
+
+    def encode(self, windows: Sequence[TokenWindow]) -> Tensor:
+        """(windows, sentences, the encoder's width)"""
+        words = self.encoder.get_input_embeddings()(self.padded([w.ids for w in windows]))
+        odd = self.padded([w.segments for w in windows])[..., None].float()
+        real = self.padded([np.ones_like(w.ids) for w in windows])
+        with torch.autocast(self.device, torch.bfloat16, enabled=self._precision == torch.bfloat16):
+            embedded = words + torch.lerp(self.segments[0], self.segments[1], odd)
+            tokens: Tensor = self.encoder(inputs_embeds=embedded, attention_mask=real)[0]
+        return self.padded([w.pooling for w in windows]) @ tokens.float()
+
+    def forward(self, windows: Sequence[TokenWindow], encoded: Tensor | None = None) -> Tensor:
         """The logits of the windows' sentences, one after another."""
-        encoded = self._remembered(windows) if self.config.frozen else self._encode(windows)
-        context = pad_sequence([torch.from_numpy(w.context) for w in windows], batch_first=True)
-        real = pad_sequence([torch.ones(len(one), dtype=torch.bool) for one in encoded], True)
-        vectors = self.pooled(pad_sequence(encoded, batch_first=True)) + self.context(context)
-        vectors = self.sentences(vectors, ~real[:, None, None] * MASKED).last_hidden_state
-        logits: Tensor = self.heads(vectors[real])
+        real = self.padded([w.lengths for w in windows]) > 0
+        x = self.project(self.encode(windows) if encoded is None else encoded)
+        x = (x + self.place(self.padded([w.places for w in windows]))) * real[..., None]
+        x = self.sentences(x + self.order(x.mT).mT, src_key_padding_mask=~real)
+        logits: Tensor = self.heads(x[real])
         return logits
 
-    def _remembered(self, windows: Sequence[TokenWindow]) -> list[Tensor]:
-        """A frozen encoder reads each window once, however many passes follow."""
-        new = {key: w for w in windows if (key := w.ids.tobytes()) not in self._memory}
-        if new:
-            self._memory.update(zip(new, self._encode([*new.values()]), strict=True))
-        return [self._memory[window.ids.tobytes()] for window in windows]
-
-    def _encode(self, windows: Sequence[TokenWindow]) -> list[Tensor]:
-        """For each window, a vector a sentence."""
-
-        def stacked(field: str, fill: float = 0) -> Tensor:
-            """Padded to one width, so that the matrix kernels are tuned for one shape only."""
-            arrays = [torch.from_numpy(getattr(window, field)) for window in windows]
-            wide = [pad(a, (0, WINDOW_TOKENS - a.shape[-1]), value=fill) for a in arrays]
-            return pad_sequence(wide, batch_first=True)
-
-        attention = stacked("attention", MASKED)
-        attention = pad(attention, (0, 0, 0, WINDOW_TOKENS - attention.shape[1]))[:, None]
-        embeddings = self.bert.embeddings(stacked("ids"), stacked("segments"), stacked("positions"))
-        native = torch.cpu._is_avx512_bf16_supported()  # Emulated, bfloat16 is the slower one.
-        with torch.autocast("cpu", torch.bfloat16, enabled=native):
-            tokens = self.bert.encoder(embeddings, attention.bfloat16()).last_hidden_state
-        pooled = stacked("pooling") @ tokens.float()
-        return [one[: len(window.context)] for one, window in zip(pooled, windows, strict=True)]
+    def logits(self, windows: Sequence[TokenWindow]) -> Iterator[Floats]:
+        step = _WINDOWS_AT_ONCE[self.device]
+        for batch in (windows[at : at + step] for at in range(0, len(windows), step)):
+            with torch.no_grad():
+                found = self(batch).cpu().numpy()
+            yield from np.split(found, np.cumsum([len(w.lengths) for w in batch[:-1]], dtype=int))

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -13,14 +12,12 @@ from coldopen.structure.scenes.features import BIAS, Evidence
 from coldopen.structure.scenes.segmentation import Weights, peaks, start_logits
 from coldopen.text.languages import ENGLISH
 from coldopen.weights import SCENES_FILE
-from coldopen_models.bertsum import weights as scorers
-from coldopen_models.bertsum.inputs import HEADS
+from coldopen_models.bertsum.weights import Weights as ScorerWeights
 from coldopen_models.datasets import works
 from coldopen_models.datasets.bench import Bench
-from coldopen_models.datasets.corpus import OWN_TRAIN, LabelledEpisode
-from coldopen_models.training.fitting import examples, fit
-from coldopen_models.training.network import BertSum
-from coldopen_models.training.scorers import OnStep
+from coldopen_models.datasets.corpus import OWN_TRAIN
+from coldopen_models.training.fitting import OnStep
+from coldopen_models.training.scorers import tune
 
 _SHRINKAGE = 6.0
 _OWN_INTERCEPT = 2.5  # A larger column is shrunk less.
@@ -29,8 +26,6 @@ _ASIDE_FEATURES = (
     *("habit", "state", "present", "pluperfect", "arrival", "departure", "later"),
     *("said", "speech", "spoken", "question", "talk ends", "length"),
 )
-_PASSES = 3
-_OWN_LR_SCALE = 0.4
 
 
 def _regression(names: Sequence[str], matrix: Numbers, labels: Flags) -> dict[str, float]:
@@ -86,30 +81,10 @@ def fit_segmenter(bench: Bench, folder: Path) -> None:
     (folder / SCENES_FILE.name).write_text(json.dumps(fitted, indent=2) + "\n", "utf-8")
 
 
-def teach(
-    network: BertSum,
-    episodes: Sequence[LabelledEpisode],
-    on_step: OnStep,
-    lr_scale: float,
-    keep_plain: float,
-) -> None:
-    random, mix = Random(0), []
-    for _ in range(_PASSES):
-        one_pass = list(examples(network, episodes, random, keep_plain))
-        mix += random.sample(one_pass, len(one_pass))
-    fit(network, mix, on_step, lr_scale)
-
-
 def tune_scorer(
-    start: scorers.Weights, marked: Sequence[works.Work], bench: Bench, on_step: OnStep
-) -> scorers.Weights:
+    start: ScorerWeights, marked: Sequence[works.Work], on_step: OnStep
+) -> ScorerWeights:
     episodes = [work.episode() for work in marked]
     for work, episode in zip(marked, episodes, strict=True):
         episode["story"][:] = ~works.of_kind(work.segments, "non-scene")
-        # The other heads rehearse their present answers, so that they do not drift.
-        sentences = bench.analysis(work.text).sentences
-        for head in set(HEADS) - {"boundary", "story"}:
-            episode[head][:] = [getattr(sentence.scores, head) for sentence in sentences]
-    network = BertSum.from_weights(start)
-    teach(network, episodes, on_step, _OWN_LR_SCALE, keep_plain=1)
-    return network.weights()
+    return tune(start, episodes, on_step)

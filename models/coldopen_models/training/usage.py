@@ -12,11 +12,10 @@ from safetensors import safe_open
 
 from coldopen.text.english import EMPTY_WORDS, Table, word_set
 from coldopen.text.word_vectors import VECTOR_LENGTH
+from coldopen_models.bertsum.inputs import read_tokenizer
 from coldopen_models.bertsum.pretrained import download
-from coldopen_models.bertsum.weights import read_tokenizer
 from coldopen_models.datasets.bench import Bench
 from coldopen_models.datasets.corpus import Record
-from coldopen_models.training.scorers import ENCODERS
 
 HEADER = ("word", "rarity", "head", "modifier")
 
@@ -24,6 +23,7 @@ HEADER = ("word", "rarity", "head", "modifier")
 _SOURCES = ("changelog", "hpr", "irl", "ami", "metamuse", "narr_rtn", "scenes_storylab")
 _WORDS_A_SOURCE = 1_500_000
 _MIN_USES = 25
+_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 _DIMENSIONS = 64
 _TOKEN = re.compile(r"[a-z]+(?:['-][a-z]+)*|[.,?!;:]")
 _BEFORE_NOUNS = word_set("""
@@ -57,7 +57,7 @@ def count(bench: Bench) -> Table:
 
 def vectors(words: Sequence[str]) -> NDArray[np.int8]:
     """The encoder's own word embeddings, cut to their main directions and all of one length."""
-    folder = download(ENCODERS["english"])
+    folder = download(_ENCODER)
     with safe_open(folder / "model.safetensors", "np") as file:
         table = file.get_tensor("embeddings.word_embeddings.weight")
     pieces = read_tokenizer(folder / "tokenizer.json").encode_batch(words, add_special_tokens=False)

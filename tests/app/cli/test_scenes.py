@@ -64,7 +64,7 @@ def test_training_on_brat_files_teaches_the_scorer_their_boundaries(tmp_path):
     real = boundaries(work.segments)
 
     def margin(settings):
-        scores = Analyser(settings).scorer("en").score(work.sentences, "en")
+        scores = Analyser(settings).score(work.sentences, "en")
         logits = np.log([score.boundary + 1e-6 for score in scores])
         return (logits[real].mean() - logits[~real].mean()) / logits.std()
 

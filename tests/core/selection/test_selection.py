@@ -1,20 +1,29 @@
+import tracemalloc
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coldopen import serialization
+from coldopen.columns import Columns
 from coldopen.edit_list import EditList
 from coldopen.options import Options
-from coldopen.selection import constraints
+from coldopen.selection.critic import VERDICTS
 from coldopen.selection.exclusions import Avoid
+from coldopen.selection.ranking import estimate
 from coldopen.selection.select import select
-from coldopen.selection.suggestions import Suggestions
 from coldopen.styles import Style
 from episodes import analysis, chosen, plain, unique
 
-STRONG = {"hook": 0.9}
-ABOUT = {"overview": 0.9}
+STRONG = {"hook": 0.99, "opens": 0.95, "closes": 0.95, "independent": 0.95}
+ABOUT = {"overview": 0.9, "opens": 0.95, "closes": 0.95, "independent": 0.95}
 AD = {"promo": 0.9, "hook": 0.99, "overview": 0.99}
+
+
+def passage(first, scores=STRONG, count=4):
+    return {f"s{row}": scores for row in range(first, first + count)}
+
 
 line = st.tuples(st.integers(3, 40), st.floats(0, 1), st.floats(0, 1), st.floats(0, 1.5))
 
@@ -24,9 +33,9 @@ line = st.tuples(st.integers(3, 40), st.floats(0, 1), st.floats(0, 1), st.floats
     st.lists(line, min_size=120, max_size=130),
     st.sets(st.integers(0, 40), max_size=12),
     st.sampled_from(Style),
-    st.integers(30, 120),
+    st.integers(15, 120),
 )
-def test_every_trailer_has_its_length_is_in_order_and_holds_no_ad(lines, ads, style, seconds):
+def test_every_trailer_has_its_length_repeats_nothing_and_holds_no_ad(lines, ads, style, seconds):
     episode = analysis(
         [
             (unique(number, words), AD if number in ads else {"hook": hook, "overview": overview})
@@ -37,7 +46,7 @@ def test_every_trailer_has_its_length_is_in_order_and_holds_no_ad(lines, ads, st
     edit = select(episode, Options(style=style, seconds=seconds))
     rows = chosen(edit)
     assert edit.duration == pytest.approx(seconds, rel=0.1)
-    assert rows == sorted(set(rows))
+    assert len(rows) == len(set(rows))
     assert not ads & set(rows)
     assert style is not Style.SOUNDBITE or len(edit.clips) == 1
     assert all(c.room.start <= c.start and c.end <= c.room.end and c.reason for c in edit.clips)
@@ -47,14 +56,14 @@ def test_every_trailer_has_its_length_is_in_order_and_holds_no_ad(lines, ads, st
 @pytest.mark.parametrize(
     ("style", "wanted", "unwanted"),
     [
-        (Style.TRAILER, {4, 5, 150, 151, 250, 251}, set()),
-        (Style.HIGHLIGHTS, {150, 151, 250, 251}, {4, 5}),
+        (Style.TRAILER, {4, 5, 151, 152, 251, 252}, set()),
+        (Style.HIGHLIGHTS, {151, 152, 251, 252}, {4, 5}),
         (Style.INTRO, {4, 5}, {150, 250, 280}),
     ],
 )
 def test_each_style_takes_what_it_promises(style, wanted, unwanted):
     about = ABOUT | {"hook": 0.01}
-    strong = dict.fromkeys(["s150", "s151", "s250", "s251"], STRONG)
+    strong = passage(150, count=5) | passage(250, count=5)
     episode = analysis(plain(300, s4=about, s5=about, s280={"overview": 0.5}, **strong))
     rows = set(chosen(select(episode, Options(style=style))))
     assert wanted <= rows
@@ -68,37 +77,10 @@ def test_a_moment_that_is_played_twice_is_taken_once():
     assert " ".join(clip.text for clip in edit.clips).count(unique(1000)) == 1
 
 
-def test_a_doubtful_sentence_beside_an_ad_is_left_out():
-    lead_in = STRONG | {"promo": 0.05}
-    episode = analysis(plain(100, s49=lead_in, s50=AD, s51=AD, s80=lead_in))
-    rows = chosen(select(episode, Options(style=Style.HIGHLIGHTS)))
-    assert 49 not in rows
-    assert 80 in rows
-
-
-@pytest.mark.parametrize("resumes", [False, True])
-def test_talk_after_an_ad_is_left_out_until_the_show_resumes(resumes):
-    back = {"housekeeping": float(resumes)}
-    episode = analysis(plain(100, s50=AD, s53=back, s55=STRONG, s56=STRONG))
-    assert (55 in chosen(select(episode, Options(style=Style.HIGHLIGHTS)))) == resumes
-
-
-def test_the_lead_in_to_an_ad_is_left_out():
-    episode = analysis(plain(100, s46=STRONG, s47=STRONG, s50=AD))
-    assert not {46, 47} & set(chosen(select(episode, Options(style=Style.HIGHLIGHTS))))
-
-
 def test_no_cut_falls_where_speech_runs_on_if_there_is_a_choice():
     episode = analysis(plain(100), pauses=[0.3 if row % 4 == 0 else 0 for row in range(100)])
     clips = select(episode, Options(style=Style.HIGHLIGHTS)).clips
     assert all(edge % 4 == 0 for clip in clips for edge in clip.sentences)
-
-
-@pytest.mark.parametrize("again", [False, True])
-def test_an_introduction_before_an_early_ad_gives_way_to_a_later_one(again):
-    later = {"overview": 0.6 * again}
-    episode = analysis(plain(100, s0=ABOUT, s1=ABOUT, s5=AD | {"overview": 0}, s8=later, s9=later))
-    assert (0 in chosen(select(episode, Options()))) != again
 
 
 def test_a_passage_starts_where_a_newcomer_can_follow_and_ends_on_a_finished_thought():
@@ -117,8 +99,8 @@ def test_a_passage_starts_where_a_newcomer_can_follow_and_ends_on_a_finished_tho
 
 def test_a_long_silence_is_cut_out():
     pauses = [20 if number == 31 else 0.3 for number in range(60)]
-    episode = analysis(plain(60, s29=STRONG, s30=STRONG, s31=STRONG, s32=STRONG), pauses)
-    edit = select(episode, Options(style=Style.HIGHLIGHTS))
+    episode = analysis(plain(60, **passage(27, count=8)), pauses)
+    edit = select(episode, Options(style=Style.HIGHLIGHTS, seconds=42))
     assert {30, 31} <= set(chosen(edit))
     assert not any(first < 31 < stop for first, stop in (c.sentences for c in edit.clips))
 
@@ -132,14 +114,7 @@ def test_a_short_episode_gives_its_speech_and_says_so(style):
 
 def test_a_file_that_is_only_an_ad_is_marked_for_review():
     edit = select(analysis(plain(2, s0=AD, s1=AD)), Options())
-    assert "A clip may be an advertisement." in edit.review
-
-
-def test_a_weak_result_is_marked_and_a_strong_one_is_not():
-    weak = select(analysis(plain(100)), Options())
-    strong = select(analysis(plain(100, s3=ABOUT, s4=ABOUT, s50=STRONG, s51=STRONG)), Options())
-    assert len(weak.review) == 2
-    assert strong.review == ()
+    assert "This file may be only an advertisement." in edit.review
 
 
 def test_runners_up_are_other_passages():
@@ -155,16 +130,6 @@ def test_top_k_is_the_k_best_sentences_in_time_order():
     assert chosen(select(analysis(plain(3)), Options(top_k=12))) == [0, 1, 2]
 
 
-def test_suggestions_are_followed_within_the_rules():
-    episode = analysis(plain(200, s100=AD, s101=AD, s10=STRONG, s11=STRONG))
-    suggested = Suggestions(overview=((20, 23),), moments=((100, 102), (150, 154), (60, 120)))
-    edit = select(episode, Options(), suggested)
-    assert {20, 21, 22, 150, 151, 152, 153} <= set(chosen(edit))
-    assert not {100, 101} & set(chosen(edit))
-    assert edit.duration == pytest.approx(60, rel=0.1)
-    assert edit.method == "language model, checked by made-up"
-
-
 def test_a_moment_that_repeats_the_overview_is_left_out():
     lines = plain(100)
     lines[3:5] = [(unique(1000), ABOUT), (unique(1001), ABOUT)]
@@ -172,24 +137,6 @@ def test_a_moment_that_repeats_the_overview_is_left_out():
     rows = set(chosen(select(analysis(lines), Options())))
     assert {3, 4} <= rows
     assert not {60, 61} & rows
-
-
-@pytest.mark.parametrize("style", [Style.HIGHLIGHTS, Style.SOUNDBITE])
-@pytest.mark.parametrize("change", ["chapter_starts", "scene_starts"])
-def test_no_clip_straddles_a_chapter_or_scene(style, change, monkeypatch):
-    start = 100
-    monkeypatch.setattr(constraints, change, lambda *_: [start])
-    episode = analysis(plain(200, **{f"s{row}": STRONG for row in range(start - 2, start + 2)}))
-    clips = [clip.sentences for clip in select(episode, Options(style=style)).clips]
-    assert any(start in edges for edges in clips)
-    assert not any(first < start < stop for first, stop in clips)
-
-
-def test_a_story_is_not_cut_before_its_point():
-    told = {f"s{row}": STRONG | {"story": 0.9, "conclusive": 0.45} for row in range(50, 54)}
-    episode = analysis(plain(100, s54={"story": 0.9, "hook": 0.001, "conclusive": 0.45}, **told))
-    edit = select(episode, Options(style=Style.HIGHLIGHTS))
-    assert not any(50 < clip.sentences[1] <= 54 for clip in edit.clips)
 
 
 @pytest.mark.parametrize(("story", "taken"), [(0.9, False), (0.1, True)])
@@ -206,3 +153,100 @@ def test_a_blocked_phrase_is_never_taken(top_k):
     edit = select(episode, Options(top_k=top_k), avoid=Avoid(phrases=("w2x3 w2x4",)))
     assert 2 not in chosen(edit)
     assert 1 in chosen(edit)
+
+
+def test_a_doubtful_sentence_and_an_ads_neighbours_are_left_out():
+    doubtful = STRONG | {"promo": 0.2}
+    episode = analysis(plain(100, s20=doubtful, s49=STRONG, s50=AD, s51=STRONG, s80=STRONG))
+    rows = set(chosen(select(episode, Options(style=Style.HIGHLIGHTS))))
+    assert rows & {20, 49, 50, 51, 80} == {80}
+
+
+@pytest.mark.parametrize("style", Style)
+@pytest.mark.parametrize("count", [8, 100])
+def test_unsafe_talk_is_left_out_even_of_a_short_episode(style, count):
+    lines = plain(count)
+    lines[3] = ("I laughed so hard that I wanted to kill myself.", STRONG | ABOUT)
+    assert not {2, 3, 4} & set(chosen(select(analysis(lines), Options(style=style))))
+
+
+def test_a_file_with_nothing_but_unsafe_talk_is_marked_for_review():
+    edit = select(analysis([("He had made up his mind to end it all.", {})]), Options())
+    assert "A clip may hold talk that is not fit to autoplay." in edit.review
+
+
+def test_of_two_takes_the_last_is_used():
+    lines = plain(100)
+    lines[40:43] = [
+        ("Today we ask why bees dance in the dork.", ABOUT),
+        ("Sorry, let me say that again.", ABOUT),
+        ("Today we ask why bees dance in the dark.", ABOUT),
+    ]
+    assert set(chosen(select(analysis(lines), Options()))) & {40, 41, 42} == {42}
+
+
+def test_a_clip_loses_the_filler_at_its_start():
+    lines = plain(100)
+    lines[50] = ("And so, um, bees vote on where they will live next.", STRONG | {"opens": 0.99})
+    edit = select(analysis(lines), Options(style=Style.HIGHLIGHTS))
+    [clip] = (clip for clip in edit.clips if clip.sentences[0] == 50)
+    assert clip.text.startswith("bees vote")
+    assert clip.room.start == clip.start
+
+
+@pytest.mark.parametrize("field", ["title", "description"])
+def test_the_subject_decides_between_moments_and_leaves_the_introduction(field):
+    lines = plain(200, s4=ABOUT, s5=ABOUT, **passage(60), **passage(150))
+    for row in (60, 150):
+        options = Options(seconds=32, **{field: f"W{row}x1 and W{row}x2"})
+        assert {4, 5, row} <= set(chosen(select(analysis(lines), options)))
+
+
+def test_the_introduction_plays_first_wherever_it_was_said():
+    episode = analysis(plain(200, s150=ABOUT, s151=ABOUT, **passage(20, count=6)))
+    rows = chosen(select(episode, Options()))
+    assert rows.index(150) < rows.index(20)
+
+
+def test_a_soundbites_runners_up_are_whole_soundbites():
+    edit = select(analysis(plain(200)), Options(style=Style.SOUNDBITE))
+    assert [clip.end - clip.start for clip in edit.runners_up] == pytest.approx([60] * 5, rel=0.1)
+
+
+class Disliking:
+    """A critic who finds every trailer with that word dangling, and rates as the scorer does."""
+
+    def __init__(self, word, episode):
+        self.word = word
+        columns = Columns(episode.sentences)
+        self.ratings = dict(zip(columns.texts, estimate(columns), strict=True))
+
+    def rate(self, passages):
+        return [np.array([self.ratings[text] for text in sentences]) for sentences in passages]
+
+    def judge(self, trailers):
+        bad = (self.word in str(clips) for clips in trailers)
+        fine = dict.fromkeys(VERDICTS, -4.0) | {"publish": 2.0}
+        return [fine | {"publish": -4, "reject": 2, "dangling": 2} if b else fine for b in bad]
+
+
+def test_the_critic_chooses_among_drafts_and_says_when_none_is_good():
+    moments = passage(60, count=9) | passage(150, {"hook": 0.9}, 9)
+    episode = analysis(plain(200, s4=ABOUT, s5=ABOUT, **moments))
+    liked, disliked = (
+        select(episode, Options(), Disliking(word, episode)) for word in ("none", "W64x")
+    )
+    assert 64 in chosen(liked) and 64 not in chosen(disliked)
+    assert liked.review == disliked.review == ()
+    hopeless = select(episode, Options(), Disliking("W", episode))
+    assert hopeless.review == ("A clip may not make sense on its own.",)
+
+
+def test_thousands_of_one_word_sentences_take_little_memory():
+    episode = analysis([(f"Word{n}.", {}) for n in range(12_000)])
+    tracemalloc.start()
+    edit = select(episode, Options(seconds=120))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert edit.duration == pytest.approx(120, rel=0.1)
+    assert peak < 100e6

@@ -1,3 +1,4 @@
+import shutil
 from itertools import pairwise
 
 import numpy as np
@@ -6,10 +7,9 @@ import pytest
 from coldopen.analysis import YES
 from coldopen.errors import ModelUnavailableError
 from coldopen.settings import Settings
-from coldopen_models.analyser import _CODE, ENGLISH, SHIPPED, Analyser
+from coldopen_models.analyser import _CODE, SHIPPED, Analyser
 from coldopen_models.bertsum.inputs import HEADS, WINDOW_TOKENS, TokenizedEpisode, as_spoken
 from coldopen_models.bertsum.smoothing import probabilities
-from coldopen_models.bertsum.weights import read_tokenizer
 from episodes import transcript
 
 EPISODES = {
@@ -39,9 +39,9 @@ def analyser():
 
 
 @pytest.fixture(scope="module")
-def document():
+def document(analyser):
     sentences = [f"Sentence {n} " + "goes on " * (n * 7 % 60) + "and ends." for n in range(50)]
-    return TokenizedEpisode(sentences, read_tokenizer(ENGLISH / "tokenizer.json"), "en", "")
+    return TokenizedEpisode(sentences, analyser.scorer("en").tokenizer)
 
 
 @pytest.mark.parametrize(("language", "method"), [("en", "english"), ("de", "multilingual")])
@@ -54,8 +54,8 @@ def test_the_shipped_scorers_tell_the_parts_of_an_episode_apart(analyser, langua
     assert scores[6].story > scores[1].story
 
 
-def test_the_shipped_weights_are_under_40_mb():
-    assert 1e7 < sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 40e6
+def test_the_shipped_weights_are_under_60_mb():
+    assert 1e7 < sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 60e6
 
 
 def test_a_folder_without_a_scorer_is_explained(tmp_path):
@@ -64,17 +64,25 @@ def test_a_folder_without_a_scorer_is_explained(tmp_path):
 
 
 def test_windows_overlap_and_cover_the_whole_episode(document):
-    ranges = list(document.ranges(64))
+    ranges = list(document.ranges(overlap=128))
     assert (ranges[0].start, ranges[-1].stop) == (0, 50)
     assert all(one.start < other.start < one.stop for one, other in pairwise(ranges))
-    assert all(len(document.window(rows, False).ids) <= WINDOW_TOKENS for rows in ranges)
+    assert all(len(document.window(rows).ids) <= WINDOW_TOKENS for rows in ranges)
 
 
-def test_each_sentence_has_its_own_markers_and_segments_alternate(document):
-    window = document.window(range(3), isolated=False)
-    starts, ends = np.flatnonzero(window.ids == 101), np.flatnonzero(window.ids == 102)
-    assert window.segments[starts].tolist() == window.segments[ends].tolist() == [0, 1, 0]
+def test_each_sentence_has_its_own_marker_and_segments_alternate(document):
+    window = document.window(range(3))
+    starts = np.flatnonzero(window.ids == window.ids[0])
+    assert window.segments[starts].tolist() == [0, 1, 0]
     assert window.pooling.argmax(axis=1).tolist() == starts.tolist()
+    assert window.pooling.sum(axis=1) == pytest.approx(2)
+
+
+def test_a_scorer_from_the_first_release_is_explained(tmp_path):
+    (tmp_path / "config.json").write_text('{"encoder": "x", "frozen": false, "layers": 12}')
+    (tmp_path / "scorer.safetensors").touch()
+    with pytest.raises(ModelUnavailableError, match=r"0\.1\.0.*train it again"):
+        Analyser(Settings(scorer_dir=tmp_path)).identity("en")
 
 
 def test_typed_text_is_made_to_look_recognised():
@@ -84,30 +92,18 @@ def test_typed_text_is_made_to_look_recognised():
 def test_a_quiet_sentence_inside_an_ad_is_part_of_it_and_a_lone_doubt_is_not():
     logits = np.zeros((9, len(HEADS)), np.float32)
     logits[:, HEADS.index("promo")] = [4, 4, -1, 4, -5, -5, 1, -5, -5]
-    promo = probabilities(logits, np.full(9, 20))[:, HEADS.index("promo")]
+    promo = probabilities(logits)[:, HEADS.index("promo")]
     assert (promo >= YES).tolist() == [True] * 4 + [False] * 5
 
 
-@pytest.mark.parametrize(
-    ("middle", "overview", "is_ad"), [(10, -9, True), (10, 3, False), (30, -9, False)]
-)
-def test_talk_between_two_ends_of_an_ad_is_part_of_it_unless_it_is_the_show(
-    middle, overview, is_ad
-):
-    logits = np.full((200, len(HEADS)), -9, np.float32)
-    logits[[50, 51, 52 + middle, 53 + middle], HEADS.index("promo")] = 6
-    logits[55, HEADS.index("overview")] = overview
-    promo = probabilities(logits, np.full(200, 20))[:, HEADS.index("promo")]
-    assert (promo >= YES).sum() == 4 + middle * is_ad
-
-
-def test_an_analysis_is_named_by_its_tokenizer_and_its_code(tmp_path, monkeypatch):
+def test_an_analysis_is_named_by_its_weights_and_its_code(tmp_path, monkeypatch):
     def identity():
         return Analyser(Settings(scorer_dir=tmp_path)).identity("en")
 
     assert {"smoothing.py", "sentences.py"} <= {file.name for file in _CODE}
+    shutil.copy(SHIPPED / "english/config.json", tmp_path)
     first = identity()
-    (tmp_path / "tokenizer.json").write_text("{}")
+    (tmp_path / "adapters.safetensors").write_text("other")
     second = identity()
     monkeypatch.setattr("coldopen_models.analyser._CODE", _CODE[1:])
     assert len({first, second, identity()}) == 3

@@ -1,43 +1,109 @@
+import gzip
 import json
+import shutil
 from random import Random
 
 import numpy as np
 import pytest
 import torch
 from click.testing import CliRunner
+from transformers import RobertaConfig, RobertaModel
 
+from coldopen.selection.critic import RATINGS
 from coldopen.settings import Settings
 from coldopen_app.cli import main
-from coldopen_models.analyser import ENGLISH, MULTILINGUAL, Analyser
-from coldopen_models.bertsum.inputs import TokenizedEpisode
-from coldopen_models.bertsum.scorer import Scorer
+from coldopen_models.analyser import Analyser
+from coldopen_models.bertsum.pretrained import ENGLISH_ENCODER, download
+from coldopen_models.bertsum.runtime import OnnxNetwork
+from coldopen_models.bertsum.scorer import sentence_logits
 from coldopen_models.bertsum.weights import Weights
-from coldopen_models.datasets import corpus
+from coldopen_models.critic import BertSumCritic
+from coldopen_models.datasets import corpus, verdicts
+from coldopen_models.training import critics, recipe, scorers
 from coldopen_models.training.augmentation import swap_recurring
+from coldopen_models.training.fitting import Rates
 from coldopen_models.training.network import BertSum
 
+HOOK = "Then the queen bee walked out and never came back!"
 TALK = ["We looked at the figures again.", "The soil was wet that year.", "It took a long time."]
 
 
-@pytest.mark.parametrize("folder", [ENGLISH, MULTILINGUAL])
-def test_scoring_computes_what_training_does(folder):
-    weights = Weights.load(folder, Settings().cache_dir)
-    sentences = [*TALK, "Subscribe today for half price!", "Yes."]
-    document = TokenizedEpisode(sentences, weights.tokenizer, "en", "")
-    with torch.no_grad():
-        trained = BertSum.from_weights(weights)([document.window(range(5), weights.config.frozen)])
-    assert np.abs(Scorer(weights, 1).logits(document) - trained.numpy()).mean() < 0.25
+def test_scoring_computes_what_training_does():
+    analyser, sentences = Analyser(Settings()), [*TALK, "Subscribe today for half price!", "Yes."]
+    trained = BertSum.from_weights(Weights.load(analyser.folder("en")), exact=True)
+    ours, exact = (sentence_logits(one, sentences) for one in (analyser.scorer("en"), trained))
+    assert np.abs(ours - exact).mean() < 0.2
+
+
+@pytest.fixture
+def tiny_encoder(tmp_path):
+    """An untrained RoBERTa, with the real one's tokenizer."""
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "max_position_embeddings": 514}
+    config = RobertaConfig(num_hidden_layers=1, num_attention_heads=2, **sizes)
+    torch.manual_seed(0)
+    RobertaModel(config).save_pretrained(tmp_path / "encoder")
+    shutil.copy(download(ENGLISH_ENCODER) / "tokenizer.json", tmp_path / "encoder")
+    return tmp_path / "encoder"
+
+
+def write_data(folder, episodes):
+    (folder / "train").mkdir()
+    for name in ("changelog", "hpr", "irl", "passages", "scenes_storylab", "genres"):
+        lines = "".join(json.dumps(episode) + "\n" for episode in episodes * (name == "genres"))
+        (folder / f"train/{name}.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
+
+
+def labelled(number):
+    """The hook is always the same sentence, in another place."""
+    sentences, at = TALK * 8, number % 20
+    sentences[at] = HOOK
+    hook = {"start": at, "end": at + 1, "grade": 3, "role": "hook"}
+    lists = {"hooks": [hook], "trailer": [hook], "promos": [], "names": [], "chapters": []}
+    return {"id": str(number), "show": "Hives", "sentences": sentences, **lists}
+
+
+def test_the_recipe_makes_a_scorer_and_then_a_critic(tmp_path, tiny_encoder, monkeypatch):
+    write_data(tmp_path, [labelled(number) for number in range(20)])
+    monkeypatch.setattr(recipe, "PASSES", 6)
+    monkeypatch.setattr(corpus, "written", lambda path, whole=corpus.written: whole(path)[:1])
+    monkeypatch.setitem(scorers._RECIPES, "english", ("", Rates(3e-3, 1e-3, 512)))
+    arguments = ["train", "--data", tmp_path, "--encoder", tiny_encoder, "-o", tmp_path / "scorer"]
+    assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
+    settings = Settings(scorer_dir=tmp_path / "scorer", cache_dir=tmp_path)
+    hooks = [score.hook for score in Analyser(settings).score([*TALK, HOOK, *TALK], "en")]
+    assert np.argmax(hooks) == 3
+    assert Analyser(settings).scorer("en").config.shows == ("Hives",)
+
+    own = {"publish": [[0, 3, 0]], "no": [[1, 4, 0]]}  # The first episode's hook is sentence 0.
+    judged = [
+        {"id": "0", "clips": c, "verdict": v, "pull": 3, "defects": []} for v, c in own.items()
+    ]
+    stretch = {"id": "0", "kind": "moment", "sentences": [0, 6], "best": [0, 2], "grade": 5}
+    stretch |= {"rest": 1, "starts": [0], "ends": [1]}
+    for name, lines in (("trailers", judged * 60), ("stretches", [stretch] * 20)):
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    monkeypatch.setattr(verdicts, "OWN_TRAIN", tmp_path)
+    monkeypatch.setattr(critics, "RATES", Rates(3e-3, 1e-3, 256))
+    arguments = ["train", "--data", tmp_path, "--part", "english-critic", "-o", tmp_path / "critic"]
+    environment = {"COLDOPEN_SCORER_DIR": str(tmp_path / "scorer")}
+    CliRunner().invoke(main, arguments, env=environment, catch_exceptions=False)
+    critic = BertSumCritic(lambda: OnnxNetwork(tmp_path / "critic", tmp_path, 1), "")
+    sentences = labelled(0)["sentences"]
+    good, bad = critic.judge([[sentences[:3]], [sentences[1:4]]])
+    assert good["publish"] > bad["publish"] + 1
+    assert critic.rate([sentences[:6]])[0][:, RATINGS.index("starts")].argmax() == 0
 
 
 def test_a_users_own_labels_change_the_scores(tmp_path):
     episodes = tmp_path / "mine.jsonl"
     record = {"show": "Mine", "sentences": TALK * 10, "housekeeping": [{"start": 0, "end": 30}]}
-    episodes.write_text((json.dumps(record) + "\n") * 6)
+    episodes.write_text((json.dumps(record) + "\n") * 3)
     result = CliRunner().invoke(main, ["train", "--episodes", episodes, "-o", tmp_path / "out"])
     assert result.exit_code == 0, result.output
 
-    shipped, own = Analyser(Settings()), Analyser(Settings(scorer_dir=tmp_path / "out"))
-    before, after = (analyser.scorer("en").score(TALK, "en")[1] for analyser in (shipped, own))
+    shipped = Analyser(Settings())
+    own = Analyser(Settings(scorer_dir=tmp_path / "out", cache_dir=tmp_path))
+    before, after = (analyser.score(TALK, "en")[1] for analyser in (shipped, own))
     assert after.housekeeping > 3 * before.housekeeping
     assert after.story == pytest.approx(before.story, abs=0.2)
     assert "Mine" in own.scorer("en").config.shows

@@ -22,7 +22,7 @@ from coldopen.errors import UntimedError
 from coldopen.options import Options
 from coldopen.progress import Progress, Stage, silent
 from coldopen.selection.clip_requests import Wanted
-from coldopen.selection.constraints import OPENING_SECONDS
+from coldopen.selection.config import OPENING_SECONDS
 from coldopen.selection.exclusions import NOTHING, Avoid
 from coldopen.selection.manual_edit import Editor
 from coldopen.selection.soundbites import choose_soundbite
@@ -57,7 +57,7 @@ class Pipeline:
     def warm(self, progress: Progress = silent) -> None:
         for recognizer in filter(None, (self._recognizer, self._clip_recognizer)):
             recognizer.warm(progress)
-        self._analyser.scorer("en", progress).score(["Ready."], "en")
+        self._analyser.score(["Ready."], "en", progress=progress)
 
     def transcribe(
         self,
@@ -94,7 +94,7 @@ class Pipeline:
     def select(
         self, analysis: Analysis, options: Options, files: Files, avoid: Avoid = NOTHING
     ) -> EditList:
-        edit = select_passages(analysis, options, self._settings, files, avoid)
+        edit = select_passages(analysis, options, self._analyser, self._settings, files, avoid)
         return choose_soundbite(edit, options.soundbite)
 
     def align_transcript(

@@ -167,7 +167,9 @@ export async function episodePage({ id, query, signal }) {
     notices.show(
       ready && {
         doubts: main && needs_review && trailer.review,
-        warnings: trailer.warnings,
+        warnings: trailer.strong_language?.length
+          ? [...trailer.warnings, `Strong language: ${trailer.strong_language.join(", ")}.`]
+          : trailer.warnings,
         report: main && report,
         remaking: main && remaking,
         gone: !episode.source_kept,

@@ -1,0 +1,56 @@
+"""Every hand-set number of selection. docs/model-card.md says what each rule is worth."""
+
+from dataclasses import dataclass
+
+OPENING_SECONDS = 720  # Of speech. An intro comes from no later than this.
+MAX_PAUSE_SECONDS = 2.5  # A longer silence is cut out.
+RUNNERS_UP = 5
+
+
+@dataclass(frozen=True, slots=True)
+class SelectionConfig:
+    tolerance: float = 0.075  # Of the length. The rest of the promised 10% is for the cuts.
+
+    # Leaving out a good sentence costs little and airing an ad costs a lot, so doubt is enough.
+    promo_doubt: float = 0.1
+    narrative: float = 0.5  # The narrativity from which an episode is a story, and has an ending.
+    ending: float = 0.25  # The share of its story's words that would give it away.
+
+    # How much the critic reads.
+    stretch_words: int = 200
+    moment_stretches: int = 9
+    lead_stretches: int = 3
+    openings: int = 20  # Clips' first words, read with nothing before them.
+    opening_words: int = 30
+    finalists: int = 10
+    critic_share: float = (
+        0.75  # Of a rating's log odds; the scorer, which knows more, has the rest.
+    )
+    unread: float = 0.7  # Log odds off each rating of a sentence that the critic has not read.
+
+    # A draft's score. Edges count by their log probability, and the rest by its share of the time.
+    start: float = 1.0
+    end: float = 0.7
+    appeal: float = 8.0
+    lead: float = 3.0  # For how clearly the first clip says what the episode is about.
+    subject: float = 3.0  # For the words of the title and the description.
+    related: float = 2.0  # For a clip's words in common with the clips before it.
+    cut: float = 0.4
+    shortest_clip: float = 5.0
+
+    # Mumbling, crosstalk and music under speech all show as words that the recogniser doubts.
+    clear_confidence: float = 0.8
+    mumbling: float = 6.0
+    slow_words_per_second: float = 1.8  # Below it a clip is mostly dead air or music.
+    # Where speech runs on, a cut can take a syllable too many or too few.
+    clean_pause: float = 0.15
+    run_on: float = 0.2
+
+    # The choice among the finalists, and when a person should listen.
+    repeat: float = 0.35  # Off a draft for each finalist that has one of its moments already.
+    verdict: float = 2.0  # The critic's verdict, against the draft's own score.
+    review_from: float = 0.2  # The critic's probability that a producer would reject it.
+    unclear_words: float = 0.65  # The recogniser's mean confidence.
+
+
+DEFAULT = SelectionConfig()

@@ -1,0 +1,47 @@
+"""The critic: a second BERTSum, which reads a passage or a whole trailer and nothing around it."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from coldopen.columns import Numbers
+from coldopen.selection.critic import RATINGS, VERDICTS, Sentences, Verdict
+from coldopen_models.bertsum.inputs import TokenizedEpisode
+from coldopen_models.bertsum.runtime import Network
+
+HEADS = (*RATINGS, *VERDICTS)
+_TITLE_CHARACTERS = 120
+
+
+def passage_text(title: str, sentences: Sentences) -> list[str]:
+    """Listeners see the title, so the critic does too."""
+    return [f"Episode: {title[:_TITLE_CHARACTERS]}", *sentences]
+
+
+def trailer_text(title: str, clips: Sequence[Sentences]) -> list[str]:
+    lines = (line for first, *rest in clips for line in (f"// {first}", *rest))
+    return [f"Trailer: {title[:_TITLE_CHARACTERS]}", *lines]
+
+
+class BertSumCritic:
+    def __init__(self, network: Callable[[], Network], title: str) -> None:
+        """The network is asked for late: top-k and a language model's cut need none."""
+        self._network, self._title = network, title
+
+    def rate(self, passages: Sequence[Sentences]) -> list[Numbers]:
+        read = self._read([passage_text(self._title, sentences) for sentences in passages])
+        return [logits[1:, : len(RATINGS)] for logits in read]
+
+    def judge(self, trailers: Sequence[Sequence[Sentences]]) -> list[Verdict]:
+        """Each sentence has learned the verdict on the whole, so they vote."""
+        read = self._read([trailer_text(self._title, clips) for clips in trailers])
+        votes = (logits[:, len(RATINGS) :].mean(axis=0).tolist() for logits in read)
+        return [dict(zip(VERDICTS, vote, strict=True)) for vote in votes]
+
+    def _read(self, texts: Sequence[Sentences]) -> list[Numbers]:
+        network = self._network()
+        tokenized = [TokenizedEpisode(text, network.tokenizer) for text in texts]
+        windows = [[text.window(rows) for rows in text.ranges()] for text in tokenized]
+        results = network.logits([window for own in windows for window in own])
+        return [np.vstack([*islice(results, len(own))], dtype=np.float64) for own in windows]

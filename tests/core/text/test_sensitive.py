@@ -1,0 +1,29 @@
+import pytest
+
+from coldopen.text.sensitive import is_unsafe, strong_language
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I'd just kill myself.", "She took her own life.", "Er dachte an Selbstmord.", "A RETARD!"],
+)
+def test_unsafe_talk_is_known(text):
+    assert is_unsafe(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We shot ourselves in the foot.",
+        "He graduated magna cum laude in Scunthorpe.",
+        "It took my life savings.",
+        "The rapper ate grapes with his therapist.",
+        "That was fucking great.",
+    ],
+)
+def test_what_only_looks_like_it_is_not(text):
+    assert not is_unsafe(text)
+
+
+def test_strong_language_is_named_once():
+    assert strong_language("Shit, shit! A fucking shiitake.") == ["fucking", "shit"]
