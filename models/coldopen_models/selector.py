@@ -37,6 +37,4 @@ def select_passages(
             files, name, Proposal, lambda: editor.cut(analysis.sentences, rows, options, settings)
         )
 
-        lambda: analyser.critic(analysis.language, progress), options.title or ""
-    )
     return select(analysis, options, None, ask if settings.llm_url else None, avoid)
