@@ -18,7 +18,7 @@ from python_multipart.multipart import parse_options_header
 from coldopen.errors import BadInputError, TooLargeError, UnavailableError
 from coldopen.limits import MAX_EPISODE_BYTES, MAX_TRANSCRIPT_BYTES, amount
 from coldopen.service import disk
-from coldopen_app.auth import MAX_JSON_BYTES
+from coldopen_app.auth import MAX_JSON_BYTES, service_of
 from coldopen_app.problems import HttpProblem
 
 SILENCE_SECONDS = 60
@@ -80,6 +80,8 @@ class Body:
             async for batch in _batches(request):
                 if (received := received + len(batch)) > limit:
                     raise too_large(name)
+                # It may have declared no size, or share the disk with others.
+                disk.require_room(service_of(request).settings, received)
                 await run_in_threadpool(write, batch)
         except FormParserError:
             raise HttpProblem(400, "bad_request", "The multipart body is malformed.") from None

@@ -4,6 +4,7 @@ MAX_EPISODE_BYTES = 4 * 1000**3
 MAX_EPISODE_SECONDS = 12 * 3600
 MAX_TRANSCRIPT_BYTES = 50 * 1000**2
 MAX_TRANSCRIPT_WORDS = 200_000  # Twelve hours at 275 words a minute.
+MAX_SENTENCES = 25_000  # Twelve hours at one every 1.7 seconds.
 MAX_TRANSCRIPT_CUES = 300_000  # A cue may be one of a word's tokens.
 MAX_TRANSCRIPT_CHARACTERS = 4_000_000  # Rolling captions show each word three times.
 

@@ -154,7 +154,11 @@ class Files:
                     shutil.rmtree(folder)
             else:
                 for name in self.names():
-                    self.store.delete(self.prefix + name)
+                    self.delete(name)
+
+    def delete(self, name: str) -> None:
+        with reaching_storage(), suppress(FileNotFoundError):
+            self.store.delete(self.prefix + name)
 
     def _on_disk(self, name: str) -> Path | None:
         if isinstance(self.store, LocalStore):

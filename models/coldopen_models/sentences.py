@@ -8,7 +8,8 @@ from itertools import accumulate, pairwise
 import spacy
 from spacy.language import Language
 
-from coldopen.limits import MAX_TRANSCRIPT_BYTES
+from coldopen.errors import TooLargeError
+from coldopen.limits import MAX_SENTENCES, MAX_TRANSCRIPT_BYTES
 from coldopen.text.punctuation import FULL_WIDTH_STOPS
 from coldopen.transcript import Word
 
@@ -49,11 +50,14 @@ def split(words: Sequence[Word], language: str) -> list[tuple[Word, ...]]:
         for index, (before, after) in enumerate(pairwise(words), 1)
         if after.start - before.end > PAUSE_SECONDS
     )
-    return [
+    sentences = [
         part
         for first, stop in pairwise(sorted(breaks | {0, len(words)}))
         for part in _capped(words, first, stop)
     ]
+    if len(sentences) > MAX_SENTENCES:
+        raise TooLargeError(f"This transcript has more than {MAX_SENTENCES:,} sentences.")
+    return sentences
 
 
 def _capped(words: Sequence[Word], first: int, stop: int) -> Iterator[tuple[Word, ...]]:

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from coldopen.errors import TooLargeError
+from coldopen.limits import MAX_SENTENCES
 from coldopen.transcript import Word, text_of
 from coldopen_models.sentences import MAX_SECONDS, split
 from episodes import spoken
@@ -50,3 +52,10 @@ def test_no_word_is_lost_and_no_sentence_is_too_long(drawn):
     sentences = split(words, "en")
     assert [word for sentence in sentences for word in sentence] == words
     assert all(sentence[-1].end - sentence[0].start <= MAX_SECONDS for sentence in sentences)
+
+
+def test_too_many_sentences_are_refused_before_any_is_scored():
+    words = [Word(" No.", n, n + 0.5) for n in range(MAX_SENTENCES + 1)]
+    assert len(split(words[1:], "en")) == MAX_SENTENCES
+    with pytest.raises(TooLargeError, match="25,000 sentences"):
+        split(words, "en")

@@ -17,8 +17,8 @@ from collections import namedtuple
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import boto3
 import psycopg
-import requests
 
 PATIENCE = 120
 BULK_DELETE = re.compile(rb"POST \S+\?delete")  # Which some stores lack, and so does the relay.
@@ -150,12 +150,12 @@ class _Relay(socketserver.ThreadingTCPServer):
 
 
 class S3(Server):
-    """moto keeps objects in memory, so what stops and starts is a relay in front of it."""
+    """moto, or SeaweedFS if $SEAWEEDFS names its `weed`. What stops and starts is a relay."""
 
     relay = None
 
     def __init__(self, folder):
-        self.port, self.inner_port = free_port(), free_port()
+        self.folder, self.port, self.inner_port = folder, free_port(), free_port()
         self.variables = {
             "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
             "AWS_ACCESS_KEY_ID": "test",
@@ -165,7 +165,12 @@ class S3(Server):
 
     def start(self):
         command = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", self.inner_port]
-        self.launch(command, lambda: listening(self.inner_port))
+        if weed := os.environ.get("SEAWEEDFS"):
+            ports = [f"-{part}.port={free_port()}" for part in ("master", "volume", "filer")]
+            s3 = ["-s3", f"-s3.port={self.inner_port}", "-s3.port.iceberg=0"]
+            room = [f"-dir={self.folder}", "-volume.max=200", "-master.volumeSizeLimitMB=64"]
+            command = [weed, "server", "-ip=127.0.0.1", *ports, *s3, *room]
+        self.launch(command, lambda: listening(self.inner_port), env=os.environ | self.variables)
         if self.relay is None:
             self.relay = _Relay(self.port, self.inner_port)
             threading.Thread(target=self.relay.serve_forever, daemon=True).start()
@@ -183,7 +188,9 @@ class S3(Server):
 
     def new_bucket(self):
         name = f"test-{secrets.token_hex(4)}"
-        requests.put(f"http://127.0.0.1:{self.inner_port}/{name}").raise_for_status()
+        address = f"http://127.0.0.1:{self.inner_port}"
+        session = boto3.Session("test", "test", region_name="us-east-1")
+        session.client("s3", endpoint_url=address).create_bucket(Bucket=name)
         return f"s3://{name}/coldopen"
 
 

@@ -99,6 +99,7 @@ def test_a_back_fill_leaves_room_and_a_full_disk_can_be_emptied(small_disk, tmp_
         assert shutil.disk_usage(small_disk).free > least
         assert [call.path for call in host.calls].count("/audio.mp3") == 1
         client.post(f"{waiting}/cancel")
+        problem(client.post(data=(bytes(10**6) for _ in range(15))), 503)  # Of no declared size.
 
         with site.database.begin() as transaction:  # So that its log must grow for any write.
             transaction.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

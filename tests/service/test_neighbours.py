@@ -1,5 +1,6 @@
 """No client can hold up another."""
 
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -44,7 +45,7 @@ def test_an_export_is_made_once_and_an_earlier_address_can_be_withdrawn(site, cl
     automatic = client.done(path)["trailer"]
 
     def exports():
-        return [name for name in site.stored(path) if name.endswith(f"{path[-24:]}.mp3")]
+        return [name for name in site.stored(path) if re.fullmatch(r"source/.*\.mp3", name)]
 
     for connection in [sent(client, "GET", f"{path}/chapters.mp3") for _ in range(5)]:
         until(exports)

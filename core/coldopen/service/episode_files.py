@@ -9,6 +9,7 @@ from coldopen.storage import Files, reaching_storage
 
 EPISODES = "episodes"
 GIVEN_TRANSCRIPT = "given-transcript.json"
+FEED_TRANSCRIPT = "feed-transcript-"  # And a key.
 ARTWORK = "artwork.jpg"
 CORRECTIONS = "corrections.json"
 SURVEY = "survey.json"
@@ -60,6 +61,13 @@ class EpisodeFiles:
         root = files.under(episode_folder(episode_id))
         source = files.under(source_folder(episode_id))
         return cls(root, source, root.under("checkpoints"), source.under("offered"))
+
+    def clear_download(self) -> None:
+        """With all that was made of it, since the next download may be other audio."""
+        made = self.source.prefix, self.checkpoints.prefix, self.root.prefix + FEED_TRANSCRIPT
+        for name in self.root.names():
+            if (self.root.prefix + name).startswith(made):
+                self.root.delete(name)
 
     def trailer(self, job_id: str, attempt: int) -> Files:
         """Each attempt has its own folder, so a stale worker cannot change what is published."""

@@ -123,8 +123,7 @@ class Downloader:
         settings = self._settings
         require_mark(store := open_files(settings))
         files = EpisodeFiles.of(store, episode.id)
-        for earlier in files.source, files.checkpoints:  # Of a download that was rejected.
-            earlier.clear()
+        files.clear_download()
 
         def progress(received: int, expected: int) -> None:
             download.fraction = min(received / expected, 1) if expected else 0

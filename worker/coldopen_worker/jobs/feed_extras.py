@@ -9,7 +9,7 @@ from coldopen.cache import cached, key
 from coldopen.errors import BadInputError, DownloadError
 from coldopen.formats.transcript_reader import read_transcript
 from coldopen.limits import MAX_ARTWORK_BYTES, MAX_TRANSCRIPT_BYTES
-from coldopen.service.episode_files import ARTWORK, EpisodeFiles
+from coldopen.service.episode_files import ARTWORK, FEED_TRANSCRIPT, EpisodeFiles
 from coldopen.settings import Settings
 from coldopen.transcript import Transcript
 from coldopen_worker.jobs import offered
@@ -27,7 +27,7 @@ class Verdict:
 
 
 def _name(language: str | None) -> str:
-    return f"feed-transcript-{key(language)}.json"
+    return f"{FEED_TRANSCRIPT}{key(language)}.json"
 
 
 def transcript(

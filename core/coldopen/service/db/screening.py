@@ -11,16 +11,18 @@ from coldopen.service.db.rows import Job, Show
 from coldopen.service.db.tables import edits, episodes, jobs, shows
 
 _BETWEEN_CLIPS = "coldopencut"  # A word in no phrase, so that none is found across a cut.
+_own = episodes.alias("own")
 
 # Of the episodes whose own trailer, the edit if there is one, holds a blocked phrase.
-BLOCKED = sa.or_(
-    episodes.c.edit_id.in_(
-        sa.select(edits.c.id).where(edits.c.blocked == sa.true()).correlate(None)
-    ),
-    episodes.c.edit_id.is_(None)
-    & episodes.c.id.in_(
-        sa.select(jobs.c.episode_id).where(jobs.c.blocked == sa.true(), jobs.c.main).correlate(None)
-    ),
+BLOCKED = episodes.c.id.in_(
+    sa.union_all(
+        sa.select(edits.c.episode_id)
+        .join(_own, _own.c.id == edits.c.episode_id)
+        .where(edits.c.blocked == sa.true(), _own.c.edit_id == edits.c.id),
+        sa.select(jobs.c.episode_id)
+        .join(_own, _own.c.id == jobs.c.episode_id)
+        .where(jobs.c.blocked == sa.true(), jobs.c.main, _own.c.edit_id.is_(None)),
+    )
 )
 
 

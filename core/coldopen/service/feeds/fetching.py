@@ -1,6 +1,7 @@
 """From an address, as a person gives it, to the whole feed."""
 
 import re
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,6 +30,7 @@ MAX_LINKED_FEEDS = 5
 MAX_PAGES = 500
 WHOLE_FEED_SECONDS = 180  # No further request starts after this.
 
+_parsing = threading.Lock()  # A large feed's tree takes some hundred megabytes.
 _APP_SCHEME = re.compile(r"^(?:feed|pcast|itpc|podcasts?):(?://|(?=https?:))|^//", re.IGNORECASE)
 _HOST = re.compile(r"(?P<login>[^/?#]*@)?[^/?#]*?(?::(?P<port>\d+))?(?:[/?#]|$)")
 
@@ -112,7 +114,8 @@ class Fetcher:
 
     def _snapshot(self, url: str, document: safe_http.Fetched | None = None) -> FeedSnapshot:
         document = document or self._get(url)
-        feed = read_feed(document.data or b"", document.address)
+        with _parsing:
+            feed = read_feed(document.data or b"", document.address)
         feed = replace(
             feed,
             items=tuple(_with_login(item, url) for item in feed.items),
