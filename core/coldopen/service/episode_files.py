@@ -62,12 +62,10 @@ class EpisodeFiles:
         source = files.under(source_folder(episode_id))
         return cls(root, source, root.under("checkpoints"), source.under("offered"))
 
-    def clear_download(self) -> None:
-        """With all that was made of it, since the next download may be other audio."""
+    def of_download(self) -> list[str]:
+        """The names, in `root`, of the audio and all that was made of it before any trailer."""
         made = self.source.prefix, self.checkpoints.prefix, self.root.prefix + FEED_TRANSCRIPT
-        for name in self.root.names():
-            if (self.root.prefix + name).startswith(made):
-                self.root.delete(name)
+        return [name for name in self.root.names() if (self.root.prefix + name).startswith(made)]
 
     def trailer(self, job_id: str, attempt: int) -> Files:
         """Each attempt has its own folder, so a stale worker cannot change what is published."""

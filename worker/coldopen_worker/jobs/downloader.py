@@ -25,7 +25,7 @@ from coldopen.service.periodic import Periodic
 from coldopen.settings import Settings
 from coldopen.storage import reaching_storage
 from coldopen_worker.jobs import offered
-from coldopen_worker.jobs.attempts import Attempts
+from coldopen_worker.jobs.attempts import Attempts, Lost
 from coldopen_worker.jobs.messages import ProgressUpdate
 
 log = logging.getLogger(__name__)
@@ -75,11 +75,12 @@ class Downloader:
                     queue.hand_back(self._database, download.job)
                 download.deadline.expire()
 
+    def _renew(self, download: _Download) -> bool:
+        return self._attempts.renew(download.job, ProgressUpdate("download", download.fraction))
+
     def _tick(self) -> None:
         for download in [*self._active.values()]:
-            if not self._attempts.renew(
-                download.job, ProgressUpdate("download", download.fraction)
-            ):
+            if not self._renew(download):
                 download.deadline.expire()
         if self._attempts.stopping.is_set():
             return
@@ -123,7 +124,10 @@ class Downloader:
         settings = self._settings
         require_mark(store := open_files(settings))
         files = EpisodeFiles.of(store, episode.id)
-        files.clear_download()
+        for name in files.of_download():  # Of an earlier one, which may be other audio.
+            if not self._renew(download):  # A late worker would delete its successor's.
+                raise Lost
+            files.root.delete(name)
 
         def progress(received: int, expected: int) -> None:
             download.fraction = min(received / expected, 1) if expected else 0
