@@ -21,7 +21,7 @@ from coldopen.audio.decode import Media, probe
 from coldopen.audio.export import copy_with_chapters, export_clip
 from coldopen.audio.reader import Charted
 from coldopen.audio.seek_index import Survey
-from coldopen.cache import key, latest_names
+from coldopen.cache import SURVEY, key, latest_names
 from coldopen.edit_list import Clip, EditList, Trailer, clip_of_sentences, first_words
 from coldopen.errors import SourceGoneError, UnavailableError
 from coldopen.results.trailer import describe_analysis
@@ -29,7 +29,7 @@ from coldopen.selection import manual_edit
 from coldopen.service import correcting
 from coldopen.service.db import edits
 from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Status
-from coldopen.service.episode_files import SURVEY, TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
+from coldopen.service.episode_files import TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
 from coldopen.storage import Files, reaching_storage
 from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
 from coldopen.structure.arc.dictionary import load_dictionary
@@ -218,7 +218,7 @@ class EditSession:
     @property
     def audio(self) -> Charted:
         opener = partial(self.files.source.open, self._digest)
-        return Charted(opener, self.survey.format, self.survey.landmarks)
+        return self.survey.charted(opener)
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:

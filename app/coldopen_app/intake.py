@@ -19,7 +19,7 @@ from coldopen.service.db import episodes, pending_deletes, queue
 from coldopen.service.db.rows import Episode, Priority, new_id
 from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles, episode_folder
 from coldopen.service.safe_http import check_address
-from coldopen.text.languages import normalise
+from coldopen.text.languages import with_script
 from coldopen.transcript import Transcript
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, sentence_for
@@ -65,7 +65,7 @@ def options_of(request: TrailerRequest) -> Options:
     for name, text in ("title", request.title), ("description", request.description):
         if text and "\0" in text:
             raise BadInputError(f"The {name} holds a NUL character.")
-    language = normalise(request.language) if request.language else None
+    language = with_script(request.language) if request.language else None
     return request.options().model_copy(update={"language": language})
 
 
@@ -73,7 +73,7 @@ def resubmission(service: Service, wanted: RetryChanges) -> dict[str, Any]:
     """The episode's fields that a retry changes."""
     changes: dict[str, Any] = {}
     if "language" in wanted.model_fields_set:
-        changes["language"] = normalise(wanted.language) if wanted.language else None
+        changes["language"] = with_script(wanted.language) if wanted.language else None
     if wanted.url:
         check_address(wanted.url, service.settings.allow_hosts)
         changes |= {"url": wanted.url, "filename": _safe_name(_last_part(wanted.url))}

@@ -10,6 +10,7 @@ from coldopen.storage import Files
 from coldopen.transcript import Transcript
 
 _NAME = "latest.json"
+SURVEY = "survey.json"
 
 T = TypeVar("T")
 

@@ -14,13 +14,13 @@ from unittest import mock
 
 
 def fit_levers(levers):
-    from coldopen_models.speech import windows
     from coldopen_models.speech.decoding import Decoder
+    from coldopen_models.speech.recognizer import Recognizer
     from coldopen_worker.pipeline.pipeline import Pipeline
 
     trailer, hear = Pipeline.trailer, Decoder.hear
     # So that a short clip has several checkpoints.
-    mock.patch.object(windows, "BATCH_WINDOWS", 1).start()
+    mock.patch.object(Recognizer, "batch_size", lambda *_: 1).start()
 
     stages = []
 

@@ -1,4 +1,4 @@
-"""What the pipeline reads from an episode: its facts, its speech, and excerpts of it."""
+"""What the pipeline reads from an episode: its facts, and excerpts of it."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 from av.stream import Disposition
 
-from coldopen.audio.reader import EVERYTHING, Audio, Chunk, Samples, Source, open_source
-from coldopen.audio.resample import resampled, to_mono
+from coldopen.audio.reader import Audio, Chunk, Samples, Source, open_source, open_tracks
+from coldopen.audio.resample import mixed, resampled, to_mono
+from coldopen.audio.tracks import episode_tracks
 from coldopen.errors import BadInputError, TooLargeError
 from coldopen.limits import MAX_EPISODE_BYTES, MAX_EPISODE_SECONDS
 from coldopen.spans import Span, to_samples
@@ -58,8 +59,11 @@ def probe(path: Path) -> Media:
         found = on_stream | source.container.metadata
         tags = {name.lower(): value.strip() for name, value in found.items()}
         cover = _cover(source)
+        tracks = range(len(episode_tracks(source.container)))
+    if not (duration := max(_duration(path, size, track) for track in tracks)):
+        raise BadInputError(UNDECODABLE)
     return Media(
-        duration=_duration(path, size),
+        duration=duration,
         title=tags.get("title") or None,
         tags={name: tags[name] for name in KEPT_TAGS if tags.get(name)},
         cover=cover,
@@ -82,24 +86,22 @@ def _cover(source: Source) -> Cover | None:
     return Cover(data, front.codec_context.name, front.width, front.height)
 
 
-def _stated_seconds(source: Source) -> float:
+def stated_seconds(source: Source) -> float:
     stream = source.stream
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     return (source.container.duration or 0) / 1e6
 
 
-def _duration(path: Path, size: int) -> float:
+def _duration(path: Path, size: int, track: int) -> float:
     """Count as few packets as it takes to tell which side of the limit the episode is on."""
     for seconds in (GLANCE_SECONDS, LONG_LOOK_SECONDS, MAX_EPISODE_SECONDS + 1):
-        with open_source(path) as source:
+        with open_source(path, track) as source:
             if not source.count(seconds):
-                if not source.seconds:
-                    raise BadInputError(UNDECODABLE)
                 return source.seconds
             passed = max(source.offset - source.first_offset, 1)
             by_size = source.seconds * (size - source.first_offset) / passed
-            stated = _stated_seconds(source) or by_size
+            stated = stated_seconds(source) or by_size
         if max(stated, by_size) <= MAX_EPISODE_SECONDS:
             return stated
         if seconds > GLANCE_SECONDS and min(stated, by_size) > CLEARLY_TOO_LONG_SECONDS:
@@ -107,14 +109,29 @@ def _duration(path: Path, size: int) -> float:
     raise TooLargeError(TOO_LONG)
 
 
-def _converted(
-    source: Source, wanted: Sequence[Span], rate: int, mix: Callable[[Samples], Samples]
+def converted(
+    sources: Sequence[Source], wanted: Sequence[Span], rate: int, mix: Callable[[Samples], Samples]
 ) -> Iterator[Chunk]:
-    return resampled((replace(c, samples=mix(c.samples)) for c in source.chunks(wanted)), rate)
+    """Chunks of all the tracks together that cover the wanted spans."""
+    wide = [Span(s.start - FILTER_MARGIN_SECONDS, s.end + FILTER_MARGIN_SECONDS) for s in wanted]
+    tracks = [
+        resampled((replace(c, samples=mix(c.samples)) for c in source.chunks(wide)), rate)
+        for source in sources
+    ]
+    return mixed(tracks) if len(tracks) > 1 else tracks[0]
 
 
-def _with_margin(span: Span) -> Span:
-    return Span(span.start - FILTER_MARGIN_SECONDS, span.end + FILTER_MARGIN_SECONDS)
+def length_of(sources: Sequence[Source], rate: int) -> int:
+    """The samples that have been passed."""
+    return math.ceil(max(source.seconds for source in sources) * rate)
+
+
+def paste(chunk: Chunk, target: Samples, start: int) -> None:
+    """Copies what the chunk shares with samples that begin at `start`."""
+    first, last = max(start, chunk.start), min(start + target.shape[1], chunk.end)
+    if first < last:
+        shared = chunk.samples[:, first - chunk.start : last - chunk.start]
+        target[:, first - start : last - start] = shared
 
 
 def _gapless(chunks: Iterable[Chunk], first: int = 0, stop: float = math.inf) -> Iterator[Chunk]:
@@ -131,75 +148,21 @@ def _gapless(chunks: Iterable[Chunk], first: int = 0, stop: float = math.inf) ->
             done = end
 
 
-def within_limit(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
-    """Refuses an episode that turns out longer than it claimed to be."""
-    for chunk in chunks:
-        if chunk.end > (MAX_EPISODE_SECONDS + 1) * chunk.rate:
-            raise TooLargeError(TOO_LONG)
-        yield chunk
-
-
-class SpeechAudio:
-    """A whole episode as blocks of 16 kHz mono. `warnings` is filled when the last is read."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.warnings: tuple[str, ...] = ()
-
-    def __iter__(self) -> Iterator[Samples]:
-        done = 0
-        with open_source(self.path) as source:
-            chunks = within_limit(_converted(source, EVERYTHING, SPEECH_RATE, to_mono))
-            for chunk in _gapless(chunks):
-                yield chunk.samples[0]
-                done = chunk.end
-            if not done:
-                raise BadInputError(UNDECODABLE)
-            self.warnings = tuple(_warnings(source, self.path))
-
-
 def stream_mono(audio: Audio, rate: int, first: int, stop: int) -> Iterator[Samples]:
     """Exactly the samples from `first` to `stop`, in blocks. What is missing is silence."""
-    wanted = [_with_margin(Span(first / rate, stop / rate))]
+    wanted = [Span(first / rate, stop / rate)]
     end_mark = Chunk(stop, rate, np.zeros((1, 0), np.float32))  # Makes a gap of a missing end.
-    with open_source(audio) as source:
-        chunks = chain(_converted(source, wanted, rate, to_mono), [end_mark])
+    with open_tracks(audio) as sources:
+        chunks = chain(converted(sources, wanted, rate, to_mono), [end_mark])
         for chunk in _gapless(chunks, first, stop):
             yield chunk.samples[0]
 
 
 def stream_full_quality(audio: Audio, span: Span) -> Iterator[Chunk]:
     """The span in stereo at `FULL_RATE`, without gaps, cropped to the episode."""
-    with open_source(audio) as source:
-        chunks = _converted(source, [_with_margin(span)], FULL_RATE, _to_stereo)
+    with open_tracks(audio) as sources:
+        chunks = converted(sources, [span], FULL_RATE, _to_stereo)
         yield from _gapless(chunks, to_samples(span.start, FULL_RATE), span.end * FULL_RATE)
-
-
-def _warnings(source: Source, path: Path) -> Iterator[str]:
-    if _cut_short(source, path):
-        minutes, seconds = divmod(round(source.seconds), 60)
-        yield f"The file seems to be cut short: its sound stops at {minutes}:{seconds:02}."
-    elif source.damaged_packets:
-        yield "Parts of the file are damaged, and were taken as silence."
-
-
-def _cut_short(source: Source, path: Path) -> bool:
-    container = source.container.format.name
-    if container == "ogg":  # Its length is read from its last page, so it promises nothing.
-        return False
-    if container == "wav":  # FFmpeg replaces the length that a short WAV file states.
-        with path.open("rb") as file:
-            promised = int.from_bytes(file.read(8)[4:], "little")
-        return path.stat().st_size < promised < 2**31 - 2**16  # Recorders write 2 or 4 GB first.
-    stated = _stated_seconds(source)
-    if not stated:  # A browser's recording states no length, and may be unreadable after damage.
-        return source.offset < path.stat().st_size * 0.9 - 2**16
-    if container in {"aac", "mp3"}:
-        # A length that was only guessed from the file's size promises no more bytes than it has.
-        promised_bytes = stated * (source.stream.bit_rate or 0) / 8
-        if promised_bytes < path.stat().st_size * 1.01:
-            return False
-    return source.seconds < stated * 0.99 - 1
 
 
 def _to_stereo(samples: Samples) -> Samples:
@@ -210,22 +173,18 @@ def _excerpts(
     audio: Audio, spans: Sequence[Span], rate: int, channels: int, mix: Callable[[Samples], Samples]
 ) -> list[Samples]:
     bounds = [(to_samples(max(0, s.start), rate), to_samples(s.end, rate)) for s in spans]
-    wanted = [_with_margin(span) for span in spans]
     excerpts = [np.zeros((channels, max(0, end - start)), np.float32) for start, end in bounds]
-    with open_source(audio) as source:
-        for chunk in _converted(source, wanted, rate, mix):
-            for (start, end), excerpt in zip(bounds, excerpts, strict=True):
-                first, last = max(start, chunk.start), min(end, chunk.end)
-                if first < last:
-                    shared = chunk.samples[:, first - chunk.start : last - chunk.start]
-                    excerpt[:, first - start : last - start] = shared
-        length = math.ceil(source.seconds * rate)
+    with open_tracks(audio) as sources:
+        for chunk in converted(sources, spans, rate, mix):
+            for (start, _), excerpt in zip(bounds, excerpts, strict=True):
+                paste(chunk, excerpt, start)
+        length = length_of(sources, rate)
     return [e[:, : max(0, length - start)] for (start, _), e in zip(bounds, excerpts, strict=True)]
 
 
-def read_speech(path: Path, spans: Sequence[Span]) -> list[Samples]:
-    """The samples that `SpeechAudio` gives for each span, cropped to the episode."""
-    return [excerpt[0] for excerpt in _excerpts(path, spans, SPEECH_RATE, 1, to_mono)]
+def read_speech(audio: Audio, spans: Sequence[Span]) -> list[Samples]:
+    """Each span as mono samples at `SPEECH_RATE`, cropped to the episode."""
+    return [excerpt[0] for excerpt in _excerpts(audio, spans, SPEECH_RATE, 1, to_mono)]
 
 
 def read_full_quality(audio: Audio, spans: Sequence[Span]) -> list[Samples]:

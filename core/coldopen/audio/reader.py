@@ -3,7 +3,8 @@
 Seeking lands up to 40 s off in a VBR MP3, and timestamps jump in joined files. So the timeline is
 the sum of the packets' decoded lengths, and a stretch is reached by counting packets: once one
 packet of a kind has been decoded, the length of every other of that kind is known. A pass
-leaves landmarks, from which a later one counts on without reading what lies before them.
+leaves landmarks, from which a later one counts on without reading what lies before them. Only
+where a track starts late or has a gap does its container's clock add silence.
 """
 
 import math
@@ -14,19 +15,19 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, TypeAlias
 
 import av
 import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition
 from numpy.typing import NDArray
 
+from coldopen.audio.packets import Packet, kind_of
+from coldopen.audio.tracks import Clock, episode_tracks
 from coldopen.errors import BadInputError
 from coldopen.spans import Span, to_samples
 
 Samples: TypeAlias = NDArray[np.float32]
-Packet: TypeAlias = "av.Packet[Any]"
 
 # Playlists and concat scripts are left out: they would make FFmpeg read other files.
 FORMATS = (
@@ -70,60 +71,26 @@ class Charted:
 
     open: Callable[[], IO[bytes]]
     format: str
-    landmarks: Sequence[Landmark]
+    landmarks: Sequence[Landmark]  # Of the main track.
+    clocked: bool = True  # False where the timeline was made without the container's clock.
 
 
 Audio: TypeAlias = Path | Charted
 
 
-def _mpeg_kind(packet: Packet, previous: Packet) -> Hashable:
-    """The header's version, layer and rate."""
-    head = bytes(memoryview(packet)[:3])
-    return (head[1], head[2] & 0x0C) if len(head) == 3 and head >= b"\xff\xe0" else None
-
-
-def _aac_kind(packet: Packet, previous: Packet) -> Hashable:
-    """The rate in an ADTS header; without one, the rate cannot change."""
-    head = bytes(memoryview(packet)[:3])
-    return head[2] & 0x3C if len(head) == 3 and head >= b"\xff\xf0" else "raw"
-
-
-def _vorbis_kind(packet: Packet, previous: Packet) -> Hashable:
-    """The modes of two overlapping blocks. FFmpeg misstates a short block after a long one."""
-    return (memoryview(previous)[0] & 0x0E, memoryview(packet)[0] & 0x0E)
-
-
-def _kind_of(codec: str) -> Callable[[Packet, Packet], Hashable]:
-    """How to tell which packets decode to the same length. None means "decode it and see"."""
-    if codec in {"mp2", "mp3"}:
-        return _mpeg_kind
-    if codec == "aac":
-        return _aac_kind
-    if codec == "vorbis":
-        return _vorbis_kind
-    if codec in {"alac", "flac", "opus"}:
-        return lambda packet, previous: packet.duration or None
-    if codec.startswith("pcm_"):
-        return lambda packet, previous: packet.size
-    return lambda packet, previous: None
-
-
 class Source:
-    """One pass over a file's sound."""
+    """One pass over one of the episode's sound tracks."""
 
-    def __init__(self, open: Callable[[], InputContainer], known: Sequence[Landmark]) -> None:
-        self._open, self._known = open, known
+    def __init__(self, open: Callable[[], InputContainer], audio: Audio, track: int) -> None:
+        charted = isinstance(audio, Charted) and audio
+        self._open, self._track = open, track
+        self._known = charted.landmarks if charted and not track else ()
+        self._clocked = not charted or charted.clocked
         self._start()
 
     def _start(self) -> None:
-        container = self._open()
-        streams = container.streams.audio
-        if not streams:
-            raise BadInputError("This file has no sound track.")
-        self.container = container
-        self.stream = next((s for s in streams if s.disposition & Disposition.default), streams[0])
-        if self.stream.codec_context is None:
-            raise BadInputError("This file's sound is in a format that cannot be decoded.")
+        self.container = self._open()
+        self.stream = episode_tracks(self.container)[self._track]
         self.bytes_read = 0  # Of sound alone.
         self.first_offset = 0  # Where in the file the sound starts, after tags and pictures.
         self.offset = 0  # Where the latest packet starts.
@@ -132,7 +99,7 @@ class Source:
         self._ticks = 0
         self._decoder = self.stream.codec_context
         codec = self._decoder.codec.canonical_name
-        self._kind = _kind_of(codec)
+        self._kind = kind_of(codec)
         if codec == "opus":
             # FFmpeg's own decoder holds samples back across packets, so theirs cannot be counted.
             self._decoder = av.AudioCodecContext.create("libopus", "r")
@@ -149,6 +116,7 @@ class Source:
         """Chunks that cover the wanted spans, in order. A damaged packet leaves a gap."""
         fifo = av.AudioFifo()
         start, end, shape = 0, 0, (0, 0, "")
+        edges = deque(sorted(span.end for span in wanted))
         for ticks, frame in chain.from_iterable(map(self._frames, self._stretches(wanted))):
             rate = frame.sample_rate
             at = to_samples(ticks / TICKS_PER_SECOND, rate)
@@ -159,7 +127,10 @@ class Source:
             frame.pts = None
             fifo.write(frame)
             end += frame.samples
-            if end - start >= CHUNK_SAMPLES:
+            # The end of a span is not kept waiting while the way to the next is counted.
+            if end - start >= CHUNK_SAMPLES or (edges and end >= edges[0] * rate):
+                while edges and end >= edges[0] * rate:
+                    edges.popleft()
                 yield from _drain(fifo, start)
                 start = end
         yield from _drain(fifo, start)
@@ -214,7 +185,10 @@ class Source:
         lengths: dict[Hashable, int] = {}
         skipped: deque[Packet] = deque(maxlen=PRE_ROLL_PACKETS)
         previous, landmark_due = av.Packet(), 0
+        clock = Clock.of(self.container, self.stream) if self._clocked else None
         for number, packet in enumerate(self._packets_for(min(wanted).start, skipped)):
+            if clock and packet.pts is not None and (gap := clock.gap(packet.pts, self.seconds)):
+                self._ticks += round(gap * TICKS_PER_SECOND)
             while ahead and self._ticks >= ahead[0][1]:
                 ahead.popleft()
             if not ahead:
@@ -282,7 +256,7 @@ def _drain(fifo: av.AudioFifo, start: int) -> Iterator[Chunk]:
 
 
 @contextmanager
-def open_source(audio: Audio) -> Iterator[Source]:
+def open_source(audio: Audio, track: int = 0) -> Iterator[Source]:
     options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
 
     def open_container() -> InputContainer:
@@ -303,4 +277,12 @@ def open_source(audio: Audio) -> Iterator[Source]:
             ) from error
 
     with ExitStack() as opened:
-        yield Source(open_container, audio.landmarks if isinstance(audio, Charted) else ())
+        yield Source(open_container, audio, track)
+
+
+@contextmanager
+def open_tracks(audio: Audio) -> Iterator[list[Source]]:
+    """A pass over each track that is heard, the main one first."""
+    with open_source(audio) as main, ExitStack() as opened:
+        others = range(1, len(episode_tracks(main.container)))
+        yield [main, *(opened.enter_context(open_source(audio, track)) for track in others)]

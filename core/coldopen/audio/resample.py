@@ -1,7 +1,7 @@
 """Changing the channels and the rate of decoded chunks, without moving them in time."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -35,6 +35,8 @@ def correlation(left: Samples, right: Samples) -> float:
 
 def to_mono(samples: Samples) -> Samples:
     """The mean of the channels, after turning over any that would cancel the others."""
+    if len(samples) == 1:
+        return samples
     total: Samples = samples[0]
     for channel in samples[1:]:
         total = total - channel if correlation(total, channel) < OPPOSED else total + channel
@@ -82,6 +84,26 @@ def resampled(chunks: Iterable[Chunk], rate: int) -> Iterator[Chunk]:
         yield run.push(chunk)
     if run:
         yield run.flush()
+
+
+def mixed(tracks: Sequence[Iterator[Chunk]]) -> Iterator[Chunk]:
+    """The mean of tracks that share a rate and channels. Each is silent in its own gaps."""
+    heads = {track: chunk for track in tracks if (chunk := next(track, None))}
+    while heads:
+        start = min(chunk.start for chunk in heads.values())
+        end = min(chunk.end if chunk.start == start else chunk.start for chunk in heads.values())
+        due = {track: chunk for track, chunk in heads.items() if chunk.start == start}
+        first, *others = due.values()
+        length = end - start
+        total = sum((chunk.samples[:, :length] for chunk in others), first.samples[:, :length])
+        yield replace(first, samples=total / np.float32(len(tracks)))
+        for track, chunk in due.items():
+            if end < chunk.end:
+                heads[track] = Chunk(end, chunk.rate, chunk.samples[:, length:])
+            elif following := next(track, None):
+                heads[track] = following
+            else:
+                del heads[track]
 
 
 def filtered(samples: Samples, rate: int, *filters: str) -> Samples:

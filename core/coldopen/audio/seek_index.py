@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
-from coldopen.audio.decode import UNDECODABLE, within_limit
-from coldopen.audio.reader import Landmark, open_source
-from coldopen.errors import BadInputError
-from coldopen.limits import MAX_EPISODE_SECONDS
+from coldopen.audio.decode import SPEECH_RATE
+from coldopen.audio.reader import Charted, Landmark
+from coldopen.audio.stretches import Stretch, read_stretches
+from coldopen.cache import SURVEY
+from coldopen.storage import Files
 
-STEPS_A_SECOND = 10
+STEP_SAMPLES = 2048  # A stretch holds a whole number of steps.
 MAX_LEVELS = 20_000
 FULL_LEVEL = 1000
-_STRIDE = 7  # Every seventh sample gives a tenth of a second's power well enough to draw.
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +24,13 @@ class Survey:
     format: str
     landmarks: tuple[Landmark, ...]
     levels: tuple[int, ...]  # RMS at even steps, in thousandths of the highest.
+    clocked: bool = False  # 0.1.0 left a late start and gaps out of the timeline.
 
     def waveform(self, points: int) -> list[float]:
         return [*map(float, _levels(np.square(self.levels, dtype=float), points).round(3))]
+
+    def charted(self, open: Callable[[], IO[bytes]]) -> Charted:
+        return Charted(open, self.format, self.landmarks, self.clocked)
 
 
 def _levels(powers: np.ndarray, points: int) -> np.ndarray:
@@ -34,22 +39,45 @@ def _levels(powers: np.ndarray, points: int) -> np.ndarray:
     return np.asarray(levels / (levels.max() or 1))
 
 
-def survey(path: Path, alive: Callable[[], object]) -> Survey:
-    """`alive` is called for every few seconds of sound."""
-    powers = np.zeros((MAX_EPISODE_SECONDS + 2) * STEPS_A_SECOND)
-    with open_source(path) as source:
-        for chunk in within_limit(source.chunks()):
-            steps = np.arange(chunk.start, chunk.end, _STRIDE) * STEPS_A_SECOND // chunk.rate
-            squares = np.square(chunk.samples[:, ::_STRIDE], dtype=float).mean(axis=0)
-            sums = np.bincount(steps - steps[0], squares / chunk.rate)
-            powers[steps[0] : steps[0] + len(sums)] += sums
-            alive()
-        if not source.seconds:
-            raise BadInputError(UNDECODABLE)
-        levels = _levels(powers[: int(source.seconds * STEPS_A_SECOND) or 1], MAX_LEVELS)
+class Surveyor:
+    """Makes the survey from stretches as they go by, so that transcription's pass serves it too."""
+
+    def __init__(self) -> None:
+        self._powers: list[np.ndarray] = []
+        self._landmarks: list[Landmark] = []
+        self._end = 0
+
+    def add(self, stretch: Stretch) -> Survey | None:
+        """The survey, once every stretch has been added."""
+        if stretch.start != self._end:
+            return None
+        self._end = stretch.end
+        self._landmarks += stretch.landmarks
+        steps = np.pad(stretch.samples, (0, -stretch.end % STEP_SAMPLES)).reshape(-1, STEP_SAMPLES)
+        self._powers.append(np.einsum("ns,ns->n", steps, steps).astype(float))
+        if not stretch.last:
+            return None
+        levels = _levels(np.concatenate(self._powers), MAX_LEVELS)
         return Survey(
-            duration=round(source.seconds, 3),
-            format=source.container.format.name.partition(",")[0],
-            landmarks=tuple(source.landmarks),
+            duration=round(stretch.end / SPEECH_RATE, 3),
+            format=stretch.format,
+            landmarks=tuple(self._landmarks),
             levels=tuple((levels * FULL_LEVEL).round().astype(int).tolist()),
+            clocked=True,
         )
+
+
+def survey(path: Path, alive: Callable[[], object]) -> Survey:
+    """`alive` is called for every few minutes of sound."""
+    surveyor, made = Surveyor(), None
+    for stretch in read_stretches(path):
+        made = surveyor.add(stretch)
+        alive()
+    assert made
+    return made
+
+
+def saved_survey(files: Files) -> Survey | None:
+    """The episode's survey, if it has one on today's timeline."""
+    saved = files.load(SURVEY, Survey)
+    return saved if saved and saved.clocked else None

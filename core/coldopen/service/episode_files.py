@@ -12,7 +12,6 @@ GIVEN_TRANSCRIPT = "given-transcript.json"
 FEED_TRANSCRIPT = "feed-transcript-"  # And a key.
 ARTWORK = "artwork.jpg"
 CORRECTIONS = "corrections.json"
-SURVEY = "survey.json"
 TRAILER_AUDIO = "trailer.mp3"
 TRAILER_DOCUMENT = "trailer.json"
 _MARK = "coldopen.txt"

@@ -4,6 +4,7 @@ from coldopen.errors import BadInputError
 
 ENGLISH = "en"
 WHISPER_SPELLINGS = {"arb": "ar", "cmn": "zh", "fil": "tl", "jv": "jw", "nb": "no"}
+CHINESE_SCRIPTS = ("zh-Hans", "zh-Hant")
 DETECTION_CHARACTERS = 3000
 DETECTION_PLACES = 6
 # A few words fit some other language by chance, so it must beat English by this log-likelihood.
@@ -22,6 +23,18 @@ def normalise(code: str) -> str:
     if language is None or language.startswith("x-"):
         raise BadInputError(f"{code!r} is not a language code such as en, de or pt-BR.")
     return WHISPER_SPELLINGS.get(language, language)
+
+
+def with_script(code: str) -> str:
+    """The same, but "zh-Hant" for "zh-TW": all of a tag that shapes a transcript."""
+    from langcodes import Language
+
+    language = normalise(code)
+    tag = Language.get(code.strip())
+    if language == "zh" and (tag.script or tag.territory):
+        script = Language.make("zh", script=tag.script, territory=tag.territory).maximize().script
+        return next((name for name in CHINESE_SCRIPTS if name.endswith(str(script))), language)
+    return language
 
 
 def detect(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import tokenizers
 from faster_whisper.tokenizer import Tokenizer
@@ -20,11 +20,19 @@ class Hypothesis:
     probabilities: list[float]
     times: list[float]  # Seconds into the window where each token starts, and the last one ends.
     no_speech: float
+    in_language: float = 1.0  # The model's belief that the window is in the language asked for.
+
+
+class Batching(NamedTuple):
+    windows: int  # The most in a batch.
+    at_once: int  # The batches that are worked on together.
 
 
 class Backend(Protocol):
     vocabulary: tokenizers.Tokenizer
     multilingual: bool
+    bands: int  # Of its spectrogram.
+    batching: Batching
 
     def encode(self, window: Window, *, careful: bool = False) -> Any:
         """The part of the work that needs no other window. `careful` takes no shortcut."""
@@ -34,7 +42,7 @@ class Backend(Protocol):
     ) -> list[Hypothesis]:
         """Reads encoded windows, as if the `context` tokens had been said before each."""
 
-    def first_token_chance(self, encoded: Any, tokenizer: Tokenizer, token: int) -> float:
+    def first_token_chance(self, window: Window, tokenizer: Tokenizer, token: int) -> float:
         """The probability that the window's text starts with a token, even a suppressed one."""
 
     def languages(self, window: Window) -> dict[str, float]:

@@ -1,12 +1,14 @@
 """Writes a checkpoint as a CTranslate2 model, without torch."""
 
+import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from ctranslate2.specs import WhisperSpec
 from tokenizers import Tokenizer
 
-from coldopen_models.speech.checkpoint import Checkpoint
+from coldopen_models.speech.checkpoint import Checkpoint, language_tokens
 
 
 def export(checkpoint: Checkpoint, folder: Path) -> None:
@@ -19,10 +21,10 @@ def export(checkpoint: Checkpoint, folder: Path) -> None:
     )
 
     def linear(target: Any, *names: str) -> None:
-        target.weight, target.bias = checkpoint.affine(*names)
+        target.weight, target.bias = checkpoint.affine(*names, kind=np.float16)
 
     def norm(target: Any, name: str) -> None:
-        target.gamma, target.beta = checkpoint.affine(name)
+        target.gamma, target.beta = checkpoint.affine(name, kind=np.float16)
 
     def attention(target: Any, name: str, *fused: str) -> None:
         for layer, parts in zip(target.linear[:-1], fused, strict=True):
@@ -31,7 +33,8 @@ def export(checkpoint: Checkpoint, folder: Path) -> None:
         norm(target.layer_norm, f"{name}_layer_norm")
 
     for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
-        stack.position_encodings.encodings = checkpoint.tensor(f"{side}.embed_positions.weight")
+        positions = checkpoint.tensor(f"{side}.embed_positions.weight", np.float16)
+        stack.position_encodings.encodings = positions
         norm(stack.layer_norm, f"{side}.layer_norm")
         for index, layer in enumerate(stack.layer):
             name = f"{side}.layers.{index}"
@@ -43,10 +46,10 @@ def export(checkpoint: Checkpoint, folder: Path) -> None:
             linear(layer.ffn.linear_1, f"{name}.fc2")
     linear(spec.encoder.conv1, "encoder.conv1")
     linear(spec.encoder.conv2, "encoder.conv2")
-    embeddings = checkpoint.tensor("decoder.embed_tokens.weight")
+    embeddings = checkpoint.tensor("decoder.embed_tokens.weight", np.float16)
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = embeddings
 
-    tokenizer = Tokenizer.from_file(str(checkpoint.folder / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokens = [tokenizer.id_to_token(index) for index in range(tokenizer.get_vocab_size())]
     # Older tokenizer files stop before the time stamps.
     tokens += [f"<|{step * 0.02:.2f}|>" for step in range(len(embeddings) - len(tokens))]
@@ -54,7 +57,10 @@ def export(checkpoint: Checkpoint, folder: Path) -> None:
     spec.config.suppress_ids = config["suppress_tokens"]
     spec.config.suppress_ids_begin = config["begin_suppress_tokens"]
     spec.config.alignment_heads = config["alignment_heads"]
-    spec.config.lang_ids = sorted(config.get("lang_to_id", {}).values())
+    spec.config.lang_ids = [*language_tokens(tokenizer).values()] * config["is_multilingual"]
     spec.validate()
     spec.optimize("float16")
     spec.save(str(folder))
+    # So that the folder serves faster-whisper too.
+    bands = {"feature_size": config["num_mel_bins"]}
+    (folder / "preprocessor_config.json").write_text(json.dumps(bands))

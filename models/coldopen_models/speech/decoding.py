@@ -1,14 +1,17 @@
 """One model hearing one language: batches of windows in, checked words out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from statistics import fmean
 
 from faster_whisper.tokenizer import Tokenizer
 
 from coldopen.transcript import Word
 from coldopen_models.speech import guards
 from coldopen_models.speech.backend import Backend, Hypothesis
+from coldopen_models.speech.songs import without_songs
+from coldopen_models.speech.switching import passages
 from coldopen_models.speech.windows import Window
 from coldopen_models.speech.words import words_of
 
@@ -24,7 +27,17 @@ UNSTOPPED_LANGUAGES = {"bo", "km", "lo", "my", "th"}  # Written without the usua
 LOST_STOPS_SECONDS = 1.5  # A window without punctuation is as bad as one that skips this much.
 SHORTEST_SPLIT_FRAMES = 200
 MOST_SPLITS = 2
-SUNG_CHANCE = 0.005  # Of opening with "♪": 0.03 and up for a song, 0.0002 for speech over one.
+NAME_TOKENS = 96  # Of the prompt. The text must still fit the decoder's positions.
+MOST_CAREFUL_WINDOWS = 4  # At once: at full resolution each takes twice the memory.
+
+
+@dataclass(frozen=True)
+class Advisers:
+    """What a decoder asks of other models, which are loaded only when it does."""
+
+    is_sung: Callable[[Window], bool]
+    languages: Callable[[Window], dict[str, float]]
+    decoder_for: Callable[[str], "Decoder | None"]  # None, where it may not switch to that one.
 
 
 @dataclass(frozen=True)
@@ -32,69 +45,125 @@ class _Attempt:
     words: list[Word]
     fault: float  # In seconds of speech lost.
 
+    @property
+    def sureness(self) -> float:
+        return fmean(word.confidence for word in self.words) if self.words else 0.0
+
 
 def _better(earlier: _Attempt, later: _Attempt) -> _Attempt:
     return later if later.fault < earlier.fault else earlier
 
 
+def _joined(attempts: Sequence[_Attempt]) -> _Attempt:
+    return _Attempt([w for one in attempts for w in one.words], sum(a.fault for a in attempts))
+
+
 class Decoder:
-    def __init__(self, backend: Backend, language: str, lanes: Executor) -> None:
-        self._backend = backend
+    def __init__(
+        self,
+        backend: Backend,
+        language: str,
+        lanes: Executor,
+        names: Sequence[str] = (),
+        advisers: Advisers | None = None,
+    ) -> None:
+        """`names` are spelled as given where they are heard. The first matter most."""
+        self._backend, self._lanes, self._advisers = backend, lanes, advisers
         self._tokenizer = Tokenizer(
             backend.vocabulary, backend.multilingual, "transcribe", language
         )
-        self._lead_in = self._tokenizer.encode(INITIAL_PROMPTS.get(language, ""))
-        self._lanes = lanes
+        style = self._tokenizer.encode(INITIAL_PROMPTS.get(language, ""))
+        self._lead_in = [*self._listed(names), *style]
+        self.batching = backend.batching
 
-    def hear(self, windows: Sequence[Window]) -> Future[list[Word]]:
+    def _listed(self, names: Sequence[str]) -> list[int]:
+        tokens: list[int] = []
+        for name in names:
+            # Text that spells one of the model's own markers must not become that marker.
+            more = [t for t in self._tokenizer.encode(f" {name},") if t < self._tokenizer.eot]
+            if len(tokens) + len(more) <= NAME_TOKENS:
+                tokens += more
+        return [*tokens[:-1], *self._tokenizer.encode(".")] if tokens else []
+
+    def hear(self, windows: Sequence[Window], *, careful: bool = False) -> Future[list[Word]]:
         """The words of one batch. Cancelling the future drops the work that has not begun."""
-        encodings = [self._lanes.submit(self._backend.encode, window) for window in windows]
+        encodings = [self._lanes.submit(self._encode, window, careful) for window in windows]
 
         def finish() -> list[Word]:
-            if not windows:
+            spoken = [pair for encoding in encodings if (pair := encoding.result())]
+            if not spoken:
                 return []
-            encoded = [encoding.result() for encoding in encodings]
+            kept, encoded = zip(*spoken, strict=True)
             hypotheses = self._backend.decode(encoded, self._tokenizer, self._lead_in)
-            return [
-                word
-                for states, hypothesis, window in zip(encoded, hypotheses, windows, strict=True)
-                if not self._is_sung(states, window)
-                for word in self._settle(hypothesis, window)
-            ]
+            attempts = [*map(self._judge, hypotheses, kept)]
+            switched = [*map(self._in_other_languages, attempts, hypotheses, kept)]
+            rest = [index for index, attempt in enumerate(switched) if not attempt]
+            settled = iter(self._settle([attempts[i] for i in rest], [kept[i] for i in rest]))
+            return _joined([attempt or next(settled) for attempt in switched]).words
 
         # Lanes take tasks in order, so this one waits only for encodings that have begun.
         heard = self._lanes.submit(finish)
         heard.add_done_callback(lambda _: [encoding.cancel() for encoding in encodings])
         return heard
 
-    def _is_sung(self, encoded: object, window: Window) -> bool:
-        if guards.has_clear_voice(window):
-            return False
-        note = self._tokenizer.encode(" ♪")[0]
-        return self._backend.first_token_chance(encoded, self._tokenizer, note) > SUNG_CHANCE
+    def _encode(self, window: Window, careful: bool) -> tuple[Window, object] | None:
+        if self._advisers:
+            window = without_songs(window, self._advisers.is_sung)
+        if not window.voiced.any():
+            return None
+        return window, self._backend.encode(window, careful=careful)
 
-    def _settle(self, hypothesis: Hypothesis, window: Window) -> list[Word]:
-        """The best of ever more careful attempts, stopping at the first without a fault."""
-        best = self._judge(hypothesis, window)
-        if best.fault:  # On hard audio it is often the lead-in that starts a loop.
-            best = _better(best, self._redo(window, []))
-        return self._in_halves(best, window, MOST_SPLITS).words
+    def _in_other_languages(
+        self, attempt: _Attempt, hypothesis: Hypothesis, window: Window
+    ) -> _Attempt | None:
+        """The window with each passage in its own language, if that is the better reading."""
+        if not self._advisers:
+            return None
+        doubtful = guards.doubtful_frames(guards.trimmed(hypothesis), window)
+        own = self._tokenizer.language_code
+        parts = passages(window, doubtful, own, self._advisers.languages)
+        decoders = [self._advisers.decoder_for(language) or self for _, language in parts]
+        if all(decoder._tokenizer.language_code == own for decoder in decoders):
+            return None
+        readings = []
+        for decoder, (part, _) in zip(decoders, parts, strict=True):
+            readings += decoder._settle(decoder._read([part], decoder._lead_in), [part])
+        mixed = _joined(readings)
+        return (
+            mixed if (-mixed.fault, mixed.sureness) > (-attempt.fault, attempt.sureness) else None
+        )
+
+    def _settle(self, attempts: list[_Attempt], windows: list[Window]) -> list[_Attempt]:
+        """For each window the best of ever more careful attempts, up to one without a fault."""
+        faulty = [index for index, attempt in enumerate(attempts) if attempt.fault]
+        # On hard audio it is often the lead-in that starts a loop.
+        again = dict(zip(faulty, self._redo([windows[i] for i in faulty], []), strict=True))
+        return [
+            self._in_halves(_better(attempt, again.get(index, attempt)), window, MOST_SPLITS)
+            for index, (attempt, window) in enumerate(zip(attempts, windows, strict=True))
+        ]
 
     def _in_halves(self, best: _Attempt, window: Window, splits: int) -> _Attempt:
         if not best.fault or not splits or len(window) < SHORTEST_SPLIT_FRAMES:
             return best
         middle = window.longest_pause(len(window) // 3, 2 * len(window) // 3)
-        lead_in = self._lead_in if guards.lacks_stops(best.words) else []
-        left, right = (
-            self._in_halves(self._redo(half, lead_in), half, splits - 1)
-            for half in (window[:middle], window[middle:])
-        )
-        return _better(best, _Attempt(left.words + right.words, left.fault + right.fault))
+        halves = [window[:middle], window[middle:]]
+        attempts = self._redo(halves, self._lead_in if guards.lacks_stops(best.words) else [])
+        pairs = zip(attempts, halves, strict=True)
+        return _better(best, _joined([self._in_halves(*pair, splits - 1) for pair in pairs]))
 
-    def _redo(self, window: Window, lead_in: list[int]) -> _Attempt:
-        encoded = self._backend.encode(window, careful=True)
-        [hypothesis] = self._backend.decode([encoded], self._tokenizer, lead_in)
-        return self._judge(hypothesis, window)
+    def _redo(self, windows: list[Window], lead_in: list[int]) -> list[_Attempt]:
+        return [
+            attempt
+            for first in range(0, len(windows), MOST_CAREFUL_WINDOWS)
+            for attempt in self._read(windows[first : first + MOST_CAREFUL_WINDOWS], lead_in, True)
+        ]
+
+    def _read(
+        self, windows: list[Window], lead_in: list[int], careful: bool = False
+    ) -> list[_Attempt]:
+        encoded = [self._backend.encode(window, careful=careful) for window in windows]
+        return [*map(self._judge, self._backend.decode(encoded, self._tokenizer, lead_in), windows)]
 
     def _judge(self, hypothesis: Hypothesis, window: Window) -> _Attempt:
         hypothesis = guards.trimmed(hypothesis)

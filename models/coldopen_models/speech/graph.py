@@ -3,7 +3,7 @@
 import numpy as np
 
 from coldopen_models.onnx_graph import Graph
-from coldopen_models.speech.checkpoint import Checkpoint
+from coldopen_models.speech.checkpoint import HEAD_SIZE, Checkpoint
 
 
 class WhisperGraph(Graph):
@@ -29,6 +29,9 @@ class WhisperGraph(Graph):
         scaled = self.affine(self("Div", hidden, scale), weight, np.zeros_like(bias))
         return self("Add", x, self("Add", self("Mul", scaled, scale), bias))
 
+    def _attended(self, x: str, mixed: str, layer: str) -> str:
+        return self("Add", x, self.linear(mixed, f"{layer}.self_attn.out_proj"))
+
     def self_attention(self, x: str, layer: str, heads: int, *past: str) -> list[str]:
         """The new state, followed by the keys and values so far if `past` ones are given."""
         name = f"{layer}.self_attn"
@@ -44,4 +47,33 @@ class WhisperGraph(Graph):
             num_heads=heads,
             unidirectional=bool(past),
         )
-        return [self("Add", x, self.linear(mixed, f"{name}.out_proj")), *kept]
+        return [self._attended(x, mixed, layer), *kept]
+
+    def sparse_attention(self, x: str, layer: str, heads: int, seen: str, bias: str) -> str:
+        """Each block of frames attends to its own row of `seen`, with a bias for each column.
+
+        The quick kernel takes no bias, so each head's keys carry it in an extra channel, which is
+        one in every query.
+        """
+        name, width = f"{layer}.self_attn", heads * HEAD_SIZE
+        ends = np.arange(1, heads + 1) * HEAD_SIZE
+        weight, offset = self.checkpoint.affine(*(f"{name}.{part}_proj" for part in "qkv"))
+        places = [*ends, *(width + ends)]
+        parts = self.affine(
+            self.norm(self("Squeeze", x, [0]), f"{name}_layer_norm"),
+            np.insert(weight, places, 0, axis=0),
+            np.insert(offset, places, [1] * heads + [0] * heads),
+        )
+        sizes = [width + heads, width + heads, width]
+        queries, keys, values = self.several(3, "Split", parts, sizes, axis=-1)
+        extra = np.insert(np.zeros(width, np.float32), ends, HEAD_SIZE**0.5)
+        blocks = self("Concat", self("Shape", seen, end=1), [-1, width + heads], axis=0)
+        mixed = self(
+            "MultiHeadAttention",
+            self("Reshape", queries, blocks),
+            self("Add", self("Gather", keys, seen), self("Mul", bias, extra)),
+            self("Gather", values, seen),
+            num_heads=heads,
+            scale=HEAD_SIZE**-0.5,
+        )
+        return self._attended(x, self("Reshape", mixed, [1, -1, width]), layer)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coldopen.text.punctuation import STOPS
 from coldopen.transcript import Word
@@ -24,9 +26,14 @@ SKIPPED_EDGE_SECONDS = 1.0  # Of voice after the last token.
 SURE_LOG_PROBABILITY = -1.0  # This and the next are Whisper's own thresholds.
 NO_SPEECH = 0.6
 GUESSING_LOG_PROBABILITY = -2.0
-CLEAR_VOICE = 0.7  # The detector's mean score: speech measures 0.76 and up, music 0.62 and down.
+CLEAR_VOICE = 0.75  # The detector's mean score: speech measures 0.83 and up, music 0.68 and down.
 
 UNPUNCTUATED_WORDS = 35
+
+# Translation, and words made up to fit the sounds of another language, are this unsure for a while.
+DOUBTFUL_TOKENS = 10
+DOUBTFUL_LOG_PROBABILITY = -0.9
+DOUBTFUL_LANGUAGE = 0.7
 
 
 def loop_start(tokens: Sequence[int]) -> int | None:
@@ -67,15 +74,35 @@ def skipped_seconds(hypothesis: Hypothesis, window: Window) -> float:
     return float(skipped + (after if after > SKIPPED_EDGE_SECONDS else 0))
 
 
-def has_clear_voice(window: Window) -> bool:
-    return bool(window.voice[window.voiced].sum() > CLEAR_VOICE * window.voiced.sum())
+def doubtful_frames(hypothesis: Hypothesis, window: Window) -> NDArray[np.bool_]:
+    """Where the model skipped speech or was unsure, as it is with another language."""
+    if hypothesis.in_language < DOUBTFUL_LANGUAGE or not hypothesis.tokens:
+        return np.ones(len(window), bool)
+    edges = [*(round(time / FRAME_SECONDS) for time in hypothesis.times), len(window)]
+    doubtful = np.zeros(len(window), bool)
+    for first, stop in pairwise([0, *edges]):
+        if window.voiced[first:stop].sum() * FRAME_SECONDS > LONGEST_TOKEN_SECONDS:
+            doubtful[first:stop] = True
+    span = min(DOUBTFUL_TOKENS, len(hypothesis.tokens))
+    sureness = np.convolve(_log(hypothesis.probabilities), np.ones(span) / span, "valid")
+    for first in np.flatnonzero(sureness < DOUBTFUL_LOG_PROBABILITY):
+        doubtful[edges[first] : edges[first + span]] = True
+    return doubtful
+
+
+def _log(probabilities: Sequence[float]) -> NDArray[np.float64]:
+    return np.asarray(np.log(np.maximum(probabilities, 1e-9)))
+
+
+def has_clear_voice(window: Window, least: float = CLEAR_VOICE) -> bool:
+    return bool(window.voice[window.voiced].sum() > least * window.voiced.sum())
 
 
 def is_hallucination(hypothesis: Hypothesis, window: Window) -> bool:
     """Text that the model doubts, in audio that it or the voice detector doubts too."""
     if not hypothesis.tokens:
         return True
-    sureness = float(np.log(np.maximum(hypothesis.probabilities, 1e-9)).mean())
+    sureness = float(_log(hypothesis.probabilities).mean())
     doubtful = hypothesis.no_speech > NO_SPEECH or not has_clear_voice(window)
     return sureness < (SURE_LOG_PROBABILITY if doubtful else GUESSING_LOG_PROBABILITY)
 

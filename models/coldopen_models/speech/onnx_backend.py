@@ -11,19 +11,23 @@ import tokenizers
 from faster_whisper.tokenizer import Tokenizer
 from numpy.typing import NDArray
 
-from coldopen_models.speech.backend import MAX_TOKENS, Hypothesis, prompt
-from coldopen_models.speech.checkpoint import read_config
+from coldopen_models.speech.backend import MAX_TOKENS, Batching, Hypothesis, prompt
+from coldopen_models.speech.checkpoint import HEAD_SIZE, language_tokens, read_config
 from coldopen_models.speech.dtw import token_starts
 from coldopen_models.speech.guards import loop_start
+from coldopen_models.speech.sparse_attention import pattern
+from coldopen_models.speech.spectrogram import power
 from coldopen_models.speech.windows import RATE, WINDOW_SAMPLES, Floats, Window
 
 ENCODER_FILE = "encoder.onnx"
 DECODER_FILE = "decoder.onnx"
 EMBEDDINGS_FILE = "embeddings.npy"
 
-FFT_SAMPLES = 400
-HOP_SAMPLES = 160
-HEAD_SIZE = 64  # In every size of Whisper.
+# A batch shares each reading of the decoder's weights. Its memory grows with the decoder's layers
+# times their width, and this much of that is 16 windows of `base`.
+BATCH_CHANNELS = 16 * 6 * 512
+LEAST_BATCH_WINDOWS = 6
+FAR_STEP = 5
 LANGUAGE_SAMPLES = 10 * RATE  # Enough to tell a language, at a quarter of a window's cost.
 
 Tensors = list[NDArray[Any]]
@@ -39,6 +43,7 @@ class Encoded:
 class _Draft:
     window: Window
     no_speech: float
+    in_language: float
     tokens: list[int] = field(default_factory=list)
     probabilities: list[float] = field(default_factory=list)
     attention: list[Floats] = field(default_factory=list)
@@ -50,7 +55,8 @@ class _Draft:
         times = token_starts(heard / (heard.sum(axis=2, keepdims=True) + 1e-9)) * samples_a_frame
         # The last step chose to stop, or was stopped: its start is where the text ends.
         tokens, probabilities = self.tokens[:-1], self.probabilities[:-1]
-        return Hypothesis(tokens, probabilities, (times / RATE).tolist(), self.no_speech)
+        seconds = (times / RATE).tolist()
+        return Hypothesis(tokens, probabilities, seconds, self.no_speech, self.in_language)
 
 
 class _Batch:
@@ -64,22 +70,27 @@ class _Batch:
         self._past = [empty] * (len(session.get_outputs()) - 2)
         self.position = 0
 
-    def step(self, tokens: list[list[int]]) -> tuple[Floats, Floats]:
-        """For each window, the next token's probabilities and the aligning heads' attention."""
+    def step(self, tokens: list[list[int]], asked: Sequence[int] = (0,)) -> tuple[Floats, Floats]:
+        """For each window, the probabilities after the `asked` tokens, and where it looks."""
         embedded = self._embeddings[np.array(tokens)].astype(np.float32)
         start, self.position = self.position, self.position + len(tokens[0])
-        values = [embedded, np.arange(start, self.position), *self._memory, *self._past]
-        inputs = dict(zip(self._names, values, strict=True))
+        places = np.arange(start, self.position), np.array(asked)
+        inputs = dict(
+            zip(self._names, [embedded, *places, *self._memory, *self._past], strict=True)
+        )
         probabilities, attention, *self._past = self._session.run(None, inputs)
-        return probabilities, attention[:, :, -1].copy()
+        return probabilities, attention.copy()
 
-    def keep(self, rows: list[int]) -> None:
-        self._memory = [tensor[rows] for tensor in self._memory]
-        self._past = [tensor[rows] for tensor in self._past]
+    def drop(self, row: int) -> None:
+        """The last row takes its place, so that no other is copied."""
+        for tensors in (self._memory, self._past):
+            for index, tensor in enumerate(tensors):
+                tensor[row] = tensor[-1]
+                tensors[index] = tensor[:-1]
 
 
 class OnnxBackend:
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, lanes: int, threads: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -92,56 +103,69 @@ class OnnxBackend:
         )
         self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")
         self._config = read_config(folder)
-        self._suppressed = np.array(self._config["suppress_tokens"])
+        self._suppressed = np.array(self._config["suppress_tokens"], np.int64)
         self.vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.multilingual = "lang_to_id" in self._config
+        self.multilingual: bool = self._config["is_multilingual"]
+        self.bands: int = self._config["num_mel_bins"]
+        channels = self._config["decoder_layers"] * self._config["d_model"]
+        self.batching = Batching(max(BATCH_CHANNELS // channels, LEAST_BATCH_WINDOWS), lanes)
 
-    def _memory(self, audio: Floats, samples: int, stride: int) -> Tensors:
-        padded = np.pad(np.pad(audio, (0, samples - len(audio))), FFT_SAMPLES // 2, "reflect")
-        frames = np.lib.stride_tricks.sliding_window_view(padded, FFT_SAMPLES)[:-1:HOP_SAMPLES]
-        spectrum = np.fft.rfft(frames * np.hanning(FFT_SAMPLES + 1)[:-1].astype(np.float32))
-        power = np.square(spectrum.real) + np.square(spectrum.imag)
-        return list(self._encoder.run(None, {"power": power[None], "stride": np.array([stride])}))
+    def _memory(self, audio: Floats, samples: int, stride: int, step: int) -> Tensors:
+        spectra = power(audio, samples)
+        seen, bias = pattern(spectra.shape[1] // 2, step)
+        inputs = {"power": spectra, "stride": np.array([stride]), "seen": seen, "bias": bias}
+        return list(self._encoder.run(None, inputs))
 
     def encode(self, window: Window, *, careful: bool = False) -> Encoded:
-        return Encoded(self._memory(window.audio, WINDOW_SAMPLES, 1 if careful else 2), window)
+        shortcuts = (1, 1) if careful else (2, FAR_STEP)
+        return Encoded(self._memory(window.audio, WINDOW_SAMPLES, *shortcuts), window)
 
     def decode(
         self, encoded: Sequence[Encoded], tokenizer: Tokenizer, context: Sequence[int] = ()
     ) -> list[Hypothesis]:
         batch = _Batch(self._decoder, self._embeddings, [one.memory for one in encoded])
         opening = prompt(tokenizer, context)
-        split = opening.index(tokenizer.sot) + 1  # Here the model says whether there is speech.
-        silent = batch.step([opening[:split]] * len(encoded))[0][:, tokenizer.no_speech].tolist()
-        probabilities, attention = batch.step([opening[split:]] * len(encoded))
-        drafts = active = [_Draft(one.window, p) for one, p in zip(encoded, silent, strict=True)]
-        probabilities[:, self._config["begin_suppress_tokens"]] = 0
+        # After its start token the model says whether there is speech, and in which language.
+        asked = opening.index(tokenizer.sot), len(opening) - 1
+        probabilities, attention = batch.step([opening] * len(encoded), asked)
+        drafts = [
+            _Draft(
+                one.window,
+                float(first[tokenizer.no_speech]),
+                float(first[tokenizer.language]) if self.multilingual else 1.0,
+            )
+            for one, first in zip(encoded, probabilities[:, 0], strict=True)
+        ]
+        active = list(drafts)
+        probabilities[..., self._config["begin_suppress_tokens"]] = 0
         while True:
-            probabilities[:, self._suppressed] = 0
-            going = []
-            for row, draft in enumerate(active):
-                token = int(probabilities[row, : tokenizer.eot + 1].argmax())
+            probabilities[..., self._suppressed] = 0
+            for row in reversed(range(len(active))):
+                draft = active[row]
+                token = int(probabilities[row, -1, : tokenizer.eot + 1].argmax())
+                stuck = loop_start(draft.tokens) is not None or batch.position >= MAX_TOKENS
                 draft.tokens.append(token)
-                draft.probabilities.append(float(probabilities[row, token]))
+                draft.probabilities.append(float(probabilities[row, -1, token]))
                 draft.attention.append(attention[row])
-                stuck = loop_start(draft.tokens[:-1]) is not None or batch.position >= MAX_TOKENS
-                if token != tokenizer.eot and not stuck:
-                    going.append(row)
-            if not going:
+                if token == tokenizer.eot or stuck:
+                    batch.drop(row)
+                    active[row] = active[-1]
+                    active.pop()
+            if not active:
                 return [draft.hypothesis() for draft in drafts]
-            if len(going) < len(active):
-                batch.keep(going)
-                active = [active[row] for row in going]
             probabilities, attention = batch.step([draft.tokens[-1:] for draft in active])
 
-    def first_token_chance(self, encoded: Encoded, tokenizer: Tokenizer, token: int) -> float:
-        batch = _Batch(self._decoder, self._embeddings, [encoded.memory])
-        return float(batch.step([prompt(tokenizer, ())])[0][0, token])
+    def _next_token(self, memory: Tensors, tokens: list[int]) -> Floats:
+        batch = _Batch(self._decoder, self._embeddings, [memory])
+        return np.array(batch.step([tokens], [len(tokens) - 1])[0][0, 0])
+
+    def first_token_chance(self, window: Window, tokenizer: Tokenizer, token: int) -> float:
+        memory = self.encode(window).memory
+        return float(self._next_token(memory, prompt(tokenizer, ()))[token])
 
     def languages(self, window: Window) -> dict[str, float]:
         skip = max(window.samples.size - LANGUAGE_SAMPLES, 0) // 2
-        memory = self._memory(window.audio[skip : skip + LANGUAGE_SAMPLES], LANGUAGE_SAMPLES, 1)
-        batch = _Batch(self._decoder, self._embeddings, [memory])
-        [probabilities], _ = batch.step([[self._config["decoder_start_token_id"]]])
-        ids = self._config["lang_to_id"]
-        return {name[2:-2]: float(probabilities[token]) for name, token in ids.items()}
+        memory = self._memory(window.audio[skip : skip + LANGUAGE_SAMPLES], LANGUAGE_SAMPLES, 1, 1)
+        probabilities = self._next_token(memory, [self._config["decoder_start_token_id"]])
+        ids = language_tokens(self.vocabulary)
+        return {code: float(probabilities[token]) for code, token in ids.items()}

@@ -7,20 +7,17 @@ hands them over as bytes: for each decoder layer, the six tensors of `_memory`.
 from pathlib import Path
 
 import numpy as np
-from faster_whisper.feature_extractor import FeatureExtractor
 from onnx import TensorProto
 
 from coldopen_models.quantisation import WEIGHT_RANGE
-from coldopen_models.speech.checkpoint import Checkpoint
+from coldopen_models.speech.checkpoint import HEAD_SIZE, Checkpoint
 from coldopen_models.speech.graph import WhisperGraph
 from coldopen_models.speech.onnx_backend import (
     DECODER_FILE,
     EMBEDDINGS_FILE,
     ENCODER_FILE,
-    FFT_SAMPLES,
-    HEAD_SIZE,
 )
-from coldopen_models.speech.windows import RATE
+from coldopen_models.speech.spectrogram import log_mel
 
 END = 2**31  # Of an axis, for Slice.
 BYTE_ZERO = 128  # Queries are signed, but the quick kernel wants unsigned bytes without an offset.
@@ -35,32 +32,29 @@ def export(checkpoint: Checkpoint, pool_after: int | None, folder: Path) -> None
 
 def _encoder(g: WhisperGraph, pool_after: int | None, path: Path) -> None:
     config = g.checkpoint.config
-    x = _log_mel(g, g.input("power", np.float32, 1, "frames", FFT_SAMPLES // 2 + 1))
+    x = log_mel(g, config["num_mel_bins"])
     x = _convolution(g, _convolution(g, x, "encoder.conv1", 1), "encoder.conv2", 2)
     positions = g.checkpoint.tensor("encoder.embed_positions.weight")
     x = g("Add", x, g("Slice", positions, [0], g("Shape", x, start=1, end=2)))
     stride = g.input("stride", np.int64, 1)
+    seen = g.input("seen", np.int64, "blocks", "keys")
+    bias = g.input("bias", np.float32, "keys", 1)
     for index in range(config["encoder_layers"]):
         if index == pool_after:
             # With a stride of one, each frame is averaged with itself.
             firsts = ([0], g("Sub", stride, 1))
             x = g("Mul", g("Add", *(g("Slice", x, at, [END], [1], stride) for at in firsts)), 0.5)
-        layer = f"encoder.layers.{index}"
-        [x] = g.self_attention(x, layer, config["encoder_attention_heads"])
+        layer, heads = f"encoder.layers.{index}", config["encoder_attention_heads"]
+        if index < (pool_after or 0):
+            x = g.sparse_attention(x, layer, heads, seen, bias)
+        else:
+            [x] = g.self_attention(x, layer, heads)
         x = g.feed_forward(x, layer)
     x = g.norm(x, "encoder.layer_norm")
     mean = g("ReduceMean", x, [1])
     x = g("Sub", x, mean)
     layers = range(config["decoder_layers"])
     g.save(path, [part for i in layers for part in _memory(g, x, mean, f"decoder.layers.{i}")])
-
-
-def _log_mel(g: WhisperGraph, power: str) -> str:
-    bands = g.checkpoint.config["num_mel_bins"]
-    mel = g("MatMul", power, FeatureExtractor.get_mel_filters(RATE, FFT_SAMPLES, bands).T)
-    level = g("Div", g("Log", g("Max", mel, 1e-10)), np.log(10))
-    level = g("Max", level, g("Sub", g("ReduceMax", level), 8.0))
-    return g("Div", g("Add", level, 4.0), 4.0)
 
 
 def _convolution(g: WhisperGraph, x: str, name: str, stride: int) -> str:
@@ -79,7 +73,8 @@ def _memory(g: WhisperGraph, centred: str, mean: str, layer: str) -> list[str]:
     def in_bytes(part: str, order: list[int]) -> tuple[str, str]:
         weight, bias = g.checkpoint.affine(f"{layer}.encoder_attn.{part}_proj")
         x = g.affine(centred, weight, np.zeros_like(bias))
-        scale = g("Div", g.peak(x, 1), float(WEIGHT_RANGE))
+        scale = g("Div", g.peak(g("Squeeze", x, [0]), 0), float(WEIGHT_RANGE))  # Quicker when flat.
+        scale = g("Unsqueeze", scale, [0])
         steps = g("QuantizeLinear", g("Div", x, scale), 1.0, np.int8(0))
         by_head = g("Transpose", g("Reshape", steps, [1, 0, -1, HEAD_SIZE]), perm=order)
         return by_head, scale
@@ -92,13 +87,17 @@ def _memory(g: WhisperGraph, centred: str, mean: str, layer: str) -> list[str]:
 
 
 def _decoder(g: WhisperGraph, path: Path) -> None:
-    """Inputs: embedding, positions, memory, past. Outputs: probabilities, attention, past."""
+    """Inputs: embedding, positions, the places asked about, memory and past.
+
+    Outputs: the probabilities at each of those places, the last token's attention, and past.
+    """
     config = g.checkpoint.config
     width, heads = config["d_model"], config["decoder_attention_heads"]
     layers = range(config["decoder_layers"])
     x = g.input("embedding", np.float32, "batch", "tokens", width)
-    positions = g.checkpoint.tensor("decoder.embed_positions.weight")
-    x = g("Add", x, g("Gather", positions, g.input("positions", np.int64, "tokens")))
+    positions = g.input("positions", np.int64, "tokens")
+    asked = g.input("asked", np.int64, "places")
+    x = g("Add", x, g("Gather", g.checkpoint.tensor("decoder.embed_positions.weight"), positions))
     memories = [
         [
             g.input(f"keys{i}", np.int8, "batch", heads, HEAD_SIZE, "frames"),
@@ -120,10 +119,10 @@ def _decoder(g: WhisperGraph, path: Path) -> None:
         present += kept
         x, attention = _cross_attention(g, x, layer, memories[i])
         if chosen := [head for at, head in config["alignment_heads"] if at == i]:
-            aligning.append(g("Gather", attention, chosen, axis=1))
+            aligning.append(g("Gather", g("Gather", attention, -1, axis=2), chosen, axis=1))
         x = g.feed_forward(x, layer)
-    last = g("Gather", x, -1, axis=1)
-    logits = g.linear(g.norm(last, "decoder.layer_norm"), "decoder.embed_tokens")
+    x = g("Gather", x, asked, axis=1)
+    logits = g.linear(g.norm(x, "decoder.layer_norm"), "decoder.embed_tokens")
     g.save(path, [g("Softmax", logits), g("Concat", *aligning, axis=1), *present])
 
 

@@ -1,60 +1,54 @@
 """The warm speech models of one process. Importing this module loads none of their libraries."""
 
-import ctypes
 import logging
-import sys
+import threading
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coldopen.errors import LanguageError, ModelUnavailableError
 from coldopen.progress import Progress, silent
 from coldopen.settings import Settings
+from coldopen.text.languages import ENGLISH
 from coldopen_models.cores import available_cores
-from coldopen_models.speech import model_cache, registry
+from coldopen_models.speech import gpu, model_cache, registry
 
 if TYPE_CHECKING:
     from coldopen_models.speech.backend import Backend
     from coldopen_models.speech.decoding import Decoder
+    from coldopen_models.speech.readers import Readers
     from coldopen_models.speech.vad import VoiceDetector
     from coldopen_models.speech.windows import Window
 
+log = logging.getLogger(__name__)
+
+METHOD = 2  # Raise it when the same models would give other words or times.
 MAX_LANES = 8  # Each holds a batch in memory; further cores go to threads within the lanes.
-
-
-def _has_usable_gpu() -> bool:
-    try:  # Far quicker than importing CTranslate2.
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    import ctranslate2
-
-    if not ctranslate2.get_cuda_device_count():
-        return False
-    try:  # A driver alone is common, and is not enough.
-        ctypes.CDLL("cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12")
-    except OSError:
-        logging.getLogger(__name__).warning("Using the CPU: the GPU needs CUDA 12's cuBLAS.")
-        return False
-    return "float16" in ctranslate2.get_supported_compute_types("cuda")
+LEAST_GPU_LANES = 3  # Two wait for the GPU, while the rest make spectrograms.
+CORES_A_READER = 3  # One reader keeps up with this many cores of Whisper.
+MAX_READERS = 12
+FIRST_BATCH_WINDOWS, LEAST_BATCH_WINDOWS = 8, 4
 
 
 class Recognizer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        cores = settings.threads or available_cores()
-        self.lanes = min(cores, MAX_LANES)
-        self._threads_a_lane = cores // self.lanes
-        # Lanes share nothing and never spin, so several workers on one machine lose little.
-        self._pool = ThreadPoolExecutor(self.lanes, thread_name_prefix="speech")
+        self._chosen = settings.model and model_cache.short_name(settings.model)
+        self._cores = settings.threads or available_cores()
         self._backends: dict[str, Backend] = {}
+        self._loading: dict[str, threading.Lock] = {}
+        self._hears_songs = True
 
     @property
     def name(self) -> str:
         """Names the models and how they are run, for keys and paths, without loading them."""
-        models = sorted({self._model(language) for language in (None, "en")})
-        return "+".join(model_cache.prepared_name(model, self._format) for model in models)
+        models = sorted({self._detector, self._model("de"), self._model(ENGLISH)})
+        return f"{'+'.join(map(self._prepared_name, models))}-{METHOD}"
+
+    def _prepared_name(self, model: str) -> str:
+        return model_cache.prepared_name(model, self._format)
 
     @property
     def _format(self) -> model_cache.Format:
@@ -64,69 +58,140 @@ class Recognizer:
     def device(self) -> str:
         if self._settings.device != "auto":
             return self._settings.device
-        return "cuda" if _has_usable_gpu() else "cpu"
+        return "cuda" if gpu.is_usable() else "cpu"
+
+    @property
+    def lanes(self) -> int:
+        return min(max(self._cores, LEAST_GPU_LANES * (self.device == "cuda")), MAX_LANES)
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        # Lanes share nothing and never spin, so several workers on one machine lose little.
+        return ThreadPoolExecutor(self.lanes, thread_name_prefix="speech")
+
+    @property
+    def reader_count(self) -> int:
+        """How many processes it takes to feed the engine. One means this one."""
+        share = 1 if self.device == "cuda" else CORES_A_READER
+        return min(max(self._cores // share, 1), MAX_READERS)
+
+    @cached_property
+    def readers(self) -> "Readers":
+        from coldopen_models.speech.readers import Readers
+
+        return Readers()
 
     @cached_property
     def voice(self) -> "VoiceDetector":
         from coldopen_models.speech.vad import VoiceDetector
+        from coldopen_models.speech.vad_graph import build
 
-        return VoiceDetector()
+        return VoiceDetector(build())
 
     def warm(self, progress: Progress = silent) -> None:
-        """Loads everything that a job can need."""
-        for language in (None, "en"):
-            self._backend(language, progress)
+        """Loads everything that a job in English needs."""
+        self.readers.start(self.reader_count)
+        for model in (self._detector, self._model(ENGLISH)):
+            self._backend(model, progress)
         _ = self.voice
 
     def only_language(self, progress: Progress = silent) -> str | None:
         """The model's language, if it has just one."""
-        if self._settings.model and not self._backend(None, progress).multilingual:
-            return "en"
+        if self._chosen and not self._backend(self._chosen, progress).multilingual:
+            return ENGLISH
         return None
 
     def languages(self, window: "Window", progress: Progress = silent) -> dict[str, float]:
         """How likely each language is in the window."""
-        return self._backend(None, progress).languages(window)
+        return self._backend(self._detector, progress).languages(window)
 
-    def decoder(self, language: str, progress: Progress = silent) -> "Decoder":
-        from coldopen_models.speech.decoding import Decoder
+    def batch_size(self, decoder: "Decoder | None", windows: int) -> int:
+        """For an episode of about that many windows. The first batch, which has no decoder yet,
+        is small, so that work starts early."""
+        most, at_once = decoder.batching if decoder else (FIRST_BATCH_WINDOWS, self.lanes)
+        return min(most, max(-(-windows // at_once), LEAST_BATCH_WINDOWS))
 
-        backend = self._backend(language, progress)
-        model = self._model(language)
-        if language != "en" and not backend.multilingual:
+    def decoder(
+        self,
+        language: str,
+        progress: Progress = silent,
+        names: Sequence[str] = (),
+        *,
+        insist: bool = True,
+    ) -> "Decoder":
+        """`insist` on a language that the user gave: Whisper may take it for a close relative, so
+        it then gives way only to English, and English to any other."""
+        return self._decoder(self._model(language), language, progress, names, insist)
+
+    def _decoder(
+        self, model: str, language: str, progress: Progress, names: Sequence[str], insist: bool
+    ) -> "Decoder":
+        from coldopen_models.speech.decoding import Advisers, Decoder
+
+        backend = self._backend(model, progress)
+        if language != ENGLISH and not backend.multilingual:
             raise LanguageError(
                 f"The model '{model}' hears only English: choose one without '.en' for "
                 f"the language '{language}'."
             )
         if backend.multilingual and backend.vocabulary.token_to_id(f"<|{language}|>") is None:
             raise LanguageError(f"The model '{model}' does not know the language '{language}'.")
-        return Decoder(backend, language, self._pool)
 
-    def _model(self, language: str | None) -> str:
-        if self._settings.model:
-            return self._settings.model
-        if self.device == "cuda":
-            return registry.GPU_DEFAULT
-        return registry.CPU_DEFAULT_FOR_ENGLISH if language == "en" else registry.CPU_DEFAULT
+        def languages(window: "Window") -> dict[str, float]:
+            return {language: 1.0} if self.only_language() else self.languages(window)
 
-    def _backend(self, language: str | None, progress: Progress) -> "Backend":
-        model = self._model(language)
-        if model not in self._backends:
-            folder = model_cache.locate(model, self._format, self._settings.cache_dir, progress)
-            try:
-                self._backends[model] = self._load(folder)
-            except Exception as error:  # The runtimes raise plain RuntimeError and Exception.
-                advice = "set COLDOPEN_DEVICE=cpu" if self.device == "cuda" else f"replace {folder}"
-                reason = str(error).strip().split("\n")[0].rstrip(".")
-                raise ModelUnavailableError(
-                    f"The speech model '{model}' did not load ({reason}): {advice}."
-                ) from error
-        return self._backends[model]
+        def decoder_for(other: str) -> Decoder | None:
+            if other == language or (insist and ENGLISH not in (language, other)):
+                return None
+            polyglot = backend if backend.multilingual else self._backend(self._detector, silent)
+            return Decoder(polyglot, other, self._pool, names)
 
-    def _load(self, folder: Path) -> "Backend":
-        from coldopen_models.speech.ctranslate2_backend import CTranslate2Backend
-        from coldopen_models.speech.onnx_backend import OnnxBackend
+        advisers = Advisers(partial(self._is_sung, backend), languages, decoder_for)
+        return Decoder(backend, language, self._pool, names, advisers)
 
-        if (folder / model_cache.READY_FILE).is_file():
-            return CTranslate2Backend(folder, self.device, self.lanes, self._threads_a_lane)
-        return OnnxBackend(folder, self._threads_a_lane)
+    def _is_sung(self, backend: "Backend", window: "Window") -> bool:
+        from coldopen_models.speech.songs import is_sung, marks_songs
+
+        if marks_songs(backend):
+            return is_sung(backend, window)
+        try:
+            return self._hears_songs and is_sung(self._backend(registry.DETECTOR, silent), window)
+        except ModelUnavailableError as error:  # A model in a folder must work with no network.
+            log.warning("Songs will be transcribed as speech. %s", error)
+            self._hears_songs = False
+            return False
+
+    @property
+    def _detector(self) -> str:
+        return self._chosen or (
+            registry.GPU_DEFAULT if self.device == "cuda" else registry.DETECTOR
+        )
+
+    def _model(self, language: str) -> str:
+        if self._chosen or self.device == "cuda":
+            return self._detector
+        return registry.CPU_DEFAULT_FOR_ENGLISH if language == ENGLISH else registry.CPU_DEFAULT
+
+    def _backend(self, model: str, progress: Progress) -> "Backend":
+        with self._loading.setdefault(model, threading.Lock()):
+            if model not in self._backends:
+                folder = model_cache.locate(model, self._format, self._settings.cache_dir, progress)
+                self._backends[model] = self._load(model, folder)
+            return self._backends[model]
+
+    def _load(self, model: str, folder: Path) -> "Backend":
+        threads = max(self._cores // self.lanes, 1)
+        try:
+            if (folder / model_cache.READY_FILE).is_file():
+                from coldopen_models.speech.ctranslate2_backend import CTranslate2Backend
+
+                return CTranslate2Backend(folder, self.device, self.lanes, threads)
+            from coldopen_models.speech.onnx_backend import OnnxBackend
+
+            return OnnxBackend(folder, self.lanes, threads)
+        except Exception as error:  # The runtimes raise plain RuntimeError and Exception.
+            advice = "set COLDOPEN_DEVICE=cpu" if self.device == "cuda" else f"replace {folder}"
+            reason = str(error).strip().split("\n")[0].rstrip(".")
+            raise ModelUnavailableError(
+                f"The speech model '{model}' did not load ({reason}): {advice}."
+            ) from error

@@ -1,8 +1,10 @@
 """The Whisper models that are known by name, and how each is run."""
 
 GPU_DEFAULT = "large-v3-turbo"
-CPU_DEFAULT = "base"  # It also detects the language.
+CPU_DEFAULT = "small"  # Outside English, `base` is too often wrong for captions.
 CPU_DEFAULT_FOR_ENGLISH = "base.en"
+CPU_DEFAULT_FOR_ENGLISH_CLIPS = "small.en"
+DETECTOR = "base"  # Of languages on a CPU, and of songs for a model that cannot tell them.
 
 _SIZES = ("tiny", "base", "small", "medium")
 OPENAI_MODELS = (*_SIZES, *(f"{size}.en" for size in _SIZES), "large-v2", "large-v3", GPU_DEFAULT)

@@ -1,43 +1,48 @@
-"""Scores a stream of audio for speech, frame by frame, with Silero's detector."""
+"""Scores audio for speech, frame by frame, with Silero's detector.
 
-from collections.abc import Iterable, Iterator
+Its memory is kept short. After many seconds of music or room tone it comes to expect more of the
+same, and misses the first words. Short runs can also be scored side by side.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
-from faster_whisper.vad import get_vad_model
+import onnxruntime
+from numpy.lib.stride_tricks import sliding_window_view
 
-from coldopen_models.speech.windows import FRAME_SAMPLES, Floats, Frame, amplified
+from coldopen_models.speech.windows import FRAME_SAMPLES, Floats, Frame, amplified, frames_of
 
 CONTEXT_SAMPLES = 64  # The detector sees this much of the frame before.
-STRETCH_SAMPLES = 256 * FRAME_SAMPLES  # Scored at once, and at one level.
+RUN_FRAMES = 256  # Scored with one memory, and at one level.
+WARM_UP_FRAMES = 32  # Heard before each run.
 
 
 class VoiceDetector:
-    def __init__(self) -> None:
-        self._session = get_vad_model().session
+    def __init__(self, graphs: tuple[bytes, bytes]) -> None:
+        self.graphs = graphs
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._features, self._scores = (
+            onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            for graph in graphs
+        )
 
-    def frames(self, blocks: Iterable[Floats], first: int = 0) -> Iterator[Frame]:
-        """The frames of audio that begins at position `first`."""
-        hidden = cell = np.zeros((1, 1, 128), np.float32)
-        context = np.zeros(CONTEXT_SAMPLES, np.float32)
-        for stretch in _stretches(blocks):
-            audio = np.concatenate([context, amplified(stretch)])
-            context = audio[-CONTEXT_SAMPLES:]
-            rows = np.lib.stride_tricks.sliding_window_view(audio, CONTEXT_SAMPLES + FRAME_SAMPLES)
-            inputs = {"input": rows[::FRAME_SAMPLES].copy(), "h": hidden, "c": cell}
-            scores, hidden, cell = self._session.run(None, inputs)
-            for samples, voice in zip(
-                stretch.reshape(-1, FRAME_SAMPLES), scores.tolist(), strict=True
-            ):
-                yield Frame(first, samples, voice)
-                first += 1
+    def frames(self, audio: Floats, first: int = 0) -> Iterator[Frame]:
+        """The frames of an excerpt that begins at position `first`."""
+        return frames_of(audio, self.scores(audio), first)
 
-
-def _stretches(blocks: Iterable[Floats]) -> Iterator[Floats]:
-    held = np.zeros(0, np.float32)
-    for block in blocks:
-        held = np.concatenate([held, block])
-        while len(held) >= STRETCH_SAMPLES:
-            yield held[:STRETCH_SAMPLES]
-            held = held[STRETCH_SAMPLES:]
-    if len(held):
-        yield np.pad(held, (0, -len(held) % FRAME_SAMPLES))
+    def scores(self, audio: Floats, lead: int = 0) -> Floats:
+        """A score for each frame that follows `lead` samples, which only set the scene."""
+        frames = -(-(len(audio) - lead) // FRAME_SAMPLES)
+        if frames <= 0:
+            return np.zeros(0, np.float32)
+        step, before = RUN_FRAMES * FRAME_SAMPLES, WARM_UP_FRAMES * FRAME_SAMPLES + CONTEXT_SAMPLES
+        runs = []
+        for start in range(lead, len(audio), step):
+            heard = amplified(audio[max(start - before, 0) : start + step])
+            early = max(before - start, 0)
+            heard = np.pad(heard, (early, before + step - early - len(heard)))
+            rows = sliding_window_view(heard, CONTEXT_SAMPLES + FRAME_SAMPLES)[::FRAME_SAMPLES]
+            runs += self._features.run(None, {"rows": rows.copy()})
+        [scores] = self._scores.run(None, {"features": np.stack(runs, axis=1)})
+        return np.asarray(scores[WARM_UP_FRAMES:, 0, :, 0].T.ravel()[:frames])

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ FRAME_SAMPLES = 512  # The voice detector's step.
 FRAME_SECONDS = FRAME_SAMPLES / RATE
 WINDOW_SAMPLES = 30 * RATE
 WINDOW_FRAMES = WINDOW_SAMPLES // FRAME_SAMPLES
-BATCH_WINDOWS = 8  # Decoded together, and saved as one checkpoint: about four minutes.
+PHRASE_FRAMES = 140
 
 VOICED = 0.35  # The detector's score from which a frame counts as speech.
 MARGIN_FRAMES = 10  # Kept on both sides of speech: the detector misses soft beginnings and ends.
@@ -39,7 +40,7 @@ class Window:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def __getitem__(self, frames: slice) -> "Window":
+    def __getitem__(self, frames: slice | NDArray[np.bool_]) -> "Window":
         return Window(self.positions[frames], self.samples[frames], self.voice[frames])
 
     @property
@@ -65,6 +66,23 @@ class Window:
             return int(edges[best] + edges[best + 1] + 1) // 2
         power = np.square(self.samples[first:last]).mean(axis=1)
         return first + 1 + int(np.convolve(power, np.ones(3), "valid").argmin())
+
+    def phrases(self) -> list[slice]:
+        """The window cut at its clearest pauses, into parts of a few seconds."""
+
+        def cut(first: int, stop: int) -> list[slice]:
+            if stop - first <= PHRASE_FRAMES:
+                return [slice(first, stop)]
+            middle = self.longest_pause(first + PHRASE_FRAMES // 4, stop - PHRASE_FRAMES // 4)
+            return cut(first, middle) + cut(middle, stop)
+
+        return cut(0, len(self))
+
+
+def frames_of(audio: Floats, voice: Floats, first: int = 0) -> Iterator[Frame]:
+    """Audio that begins at position `first`, with the detector's scores."""
+    rows = np.pad(audio, (0, -len(audio) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES)
+    return map(Frame, count(first), rows, voice.tolist())
 
 
 def amplified(audio: Floats) -> Floats:

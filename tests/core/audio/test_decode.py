@@ -4,9 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import recordings
-from coldopen.audio import decode
-from coldopen.audio.decode import SpeechAudio, probe, read_full_quality, read_speech
+from coldopen.audio import stretches
+from coldopen.audio.decode import probe, read_full_quality, read_speech
 from coldopen.audio.reader import open_source
+from coldopen.audio.stretches import read_stretches
 from coldopen.errors import BadInputError, TooLargeError
 from coldopen.spans import Span
 from recordings import RATE, silence, tone, write
@@ -30,13 +31,12 @@ DERIVED = ["joined.mp3", "joined.aac", "joined.opus", "corrupt.mp3", "corrupt.m4
 
 
 def whole(path):
-    return np.concatenate(list(SpeechAudio(path)))
+    return np.concatenate([stretch.samples for stretch in read_stretches(path)])
 
 
 def warnings_of(path):
-    audio = SpeechAudio(path)
-    assert sum(map(len, audio))
-    return audio.warnings
+    *_, last = read_stretches(path)
+    return last.warnings
 
 
 def lag(signal, piece):
@@ -153,11 +153,25 @@ def test_samples_that_are_not_numbers_are_silence(tmp_path):
     assert np.isfinite(whole(write(tmp_path / "a.wav", samples, codec="pcm_f32le"))).all()
 
 
-def test_blocks_are_bounded_and_match_plain_decoding(sample):
-    blocks = list(SpeechAudio(sample))
-    assert {block.dtype for block in blocks} == {np.dtype(np.float32)}
-    assert max(map(len, blocks)) < 40 * RATE
-    np.testing.assert_allclose(np.concatenate(blocks), recordings.read(sample), atol=1e-4)
+def test_stretches_match_plain_decoding(sample):
+    first, second = read_stretches(sample)
+    assert (first.last, second.last, second.start) == (False, True, first.end)
+    both = np.concatenate([first.samples, second.samples])
+    np.testing.assert_allclose(both, recordings.read(sample), atol=1e-4)
+
+
+@pytest.mark.parametrize("name", [*ENCODINGS, *DERIVED])
+@pytest.mark.parametrize("readers", [1, 3])
+def test_readers_that_take_turns_give_the_same_samples(files, name, readers, monkeypatch):
+    path, full = files[name]
+    monkeypatch.setattr(stretches, "STRETCH_SAMPLES", 2 * RATE)
+    monkeypatch.setattr(stretches, "MAX_EPISODE_SECONDS", 60)
+    shares = (read_stretches(path, first, readers) for first in range(readers))
+    found = sorted((one for share in shares for one in share), key=lambda one: one.start)
+    tolerance = 0.01 if name.endswith(("opus", "webm", "wma")) else 1e-4
+    np.testing.assert_allclose(np.concatenate([s.samples for s in found]), full, atol=tolerance)
+    assert [one.last for one in found] == [False] * (len(found) - 1) + [True]
+    assert any(one.warnings for one in found) == ("corrupt" in name)
 
 
 @pytest.mark.parametrize("name", ["cbr.mp3", "vbr.mp3", "a.wav", "a.flac"])
@@ -248,6 +262,6 @@ def test_a_header_that_claims_too_many_hours_is_not_believed(tmp_path):
 
 
 def test_decoding_stops_at_the_limit(files, monkeypatch):
-    monkeypatch.setattr(decode, "MAX_EPISODE_SECONDS", 5)
+    monkeypatch.setattr(stretches, "MAX_EPISODE_SECONDS", 5)
     with pytest.raises(TooLargeError):
         whole(files["a.wav"][0])

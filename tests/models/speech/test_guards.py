@@ -12,18 +12,20 @@ from coldopen.transcript import text_of
 from coldopen_models.speech import guards
 from coldopen_models.speech.backend import Hypothesis
 from coldopen_models.speech.decoding import Decoder
+from coldopen_models.speech.songs import without_songs
+from coldopen_models.speech.switching import passages
 from coldopen_models.speech.windows import RATE, pack
 from coldopen_models.speech.words import words_of
 
 
 @pytest.fixture(scope="module")
 def window(english, speech):
-    return next(pack(english.voice.frames([speech[: 25 * RATE]])))
+    return next(pack(english.voice.frames(speech[: 25 * RATE])))
 
 
 @pytest.fixture(scope="module")
 def backend(english):
-    return english._backend("en", lambda *_: None)
+    return english._backend("tiny.en", lambda *_: None)
 
 
 class Faulty:
@@ -86,7 +88,7 @@ def clean(backend, window):
 def test_a_bad_window_is_heard_again(backend, window, clean, fault, times):
     faulty = Faulty(backend, fault, times)
     text = faulty.hear(window)
-    assert faulty.decodes == 2 * times
+    assert faulty.decodes == times + 1
     assert jiwer.cer(clean.lower(), text.lower()) < 0.1
     assert text.count(".") > 2
 
@@ -104,12 +106,36 @@ def test_guesses_are_dropped(backend, window):
     assert Faulty(backend, guesses, 9).hear(window) == ""
 
 
-def test_singing_needs_both_an_unclear_voice_and_the_models_note(backend, window, clean):
-    unclear = replace(window, voice=window.voice * np.float32(0.6))
-    singing = Faulty(backend)
-    assert singing.hear(unclear) == clean
-    singing.first_token_chance = lambda *_: 0.05
-    assert (singing.hear(window), singing.hear(unclear)) == (clean, "")
+def test_a_song_is_taken_out_and_the_speech_beside_it_kept(window):
+    assert without_songs(window, lambda _: True) is window
+    half = window.phrases()[3].start
+    voice = np.concatenate([window.voice[:half] * np.float32(0.6), window.voice[half:]])
+    opening_unclear = replace(window, voice=voice)
+    assert without_songs(opening_unclear, lambda _: False) is opening_unclear
+    kept = without_songs(opening_unclear, lambda _: True)
+    assert kept.positions.tolist() == window.positions[half:].tolist()
+
+
+def test_a_passage_in_another_language_is_set_apart(window):
+    foreign = np.zeros(len(window), bool)
+    foreign[window.phrases()[2].start : window.phrases()[5].start] = True
+    asked = []
+
+    def languages(part):
+        asked.append(part)
+        share = np.isin(part.positions, window.positions[foreign]).mean()
+        return {"de": share, "en": 1 - share}
+
+    assert passages(window, np.zeros(len(window), bool), "en", languages) == asked == []
+    assert passages(window, ~foreign, "en", languages) == []
+    parts = passages(window, foreign, "en", languages)
+    assert [language for _, language in parts] == ["en", "de", "en"]
+    assert parts[1][0].positions.tolist() == window.positions[foreign].tolist()
+
+
+def test_english_is_not_translated_into_the_shows_language(multilingual, window, clean):
+    heard = multilingual.decoder("fr").hear([window]).result()
+    assert jiwer.cer(clean.lower(), text_of(heard).lower()) < 0.1
 
 
 def test_emphasis_is_not_a_loop():
@@ -137,7 +163,7 @@ def test_an_ending_that_took_no_time_is_dropped():
     ],
 )
 def test_tokens_become_words(multilingual, window, language, text, expected):
-    vocabulary = multilingual._backend(None, lambda *_: None).vocabulary
+    vocabulary = multilingual._backend("tiny", lambda *_: None).vocabulary
     tokenizer = Tokenizer(vocabulary, True, "transcribe", language)
     tokens = tokenizer.encode(text)
     hypothesis = Hypothesis(tokens, [1.0] * len(tokens), [i / 4 for i in range(len(tokens) + 1)], 0)

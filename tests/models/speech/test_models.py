@@ -1,17 +1,25 @@
+import json
 import os
 import subprocess
 import sys
+from functools import partial
+from types import SimpleNamespace
+from unittest import mock
 
 import huggingface_hub
+import ml_dtypes
 import pytest
+from faster_whisper.tokenizer import Tokenizer
+from safetensors.numpy import load_file, save_file
 
 import recordings
 from coldopen.errors import ModelUnavailableError
 from coldopen.progress import silent
 from coldopen.settings import Settings
 from coldopen.transcript import text_of
-from coldopen_models.hub import REVISIONS
+from coldopen_models.hub import REVISIONS, fetch
 from coldopen_models.speech import model_cache
+from coldopen_models.speech.ctranslate2_backend import gpu_batch_windows
 from coldopen_models.speech.recognizer import Recognizer
 from coldopen_models.speech.registry import OPENAI_MODELS
 from coldopen_models.speech.windows import RATE, pack
@@ -63,6 +71,37 @@ def test_a_damaged_model_is_named(tmp_path):
         Recognizer(Settings(model=str(tmp_path), device="cpu")).warm()
 
 
+def test_a_folder_without_a_model_is_not_blamed_on_the_network(tmp_path):
+    (tmp_path / "pytorch_model.bin").touch()
+    with pytest.raises(ModelUnavailableError, match=r"holds no Whisper model.*safetensors"):
+        Recognizer(Settings(model=str(tmp_path), device="cpu")).warm()
+
+
+def test_a_tuned_model_as_a_trainer_saves_it(speech, files, tmp_path):
+    """In shards of bfloat16, with no tokenizer, no preprocessor and no suppressed tokens."""
+    weights, config = (
+        fetch("openai/whisper-tiny", name, silent) for name in ("model.safetensors", "config.json")
+    )
+    tensors = [(name, t.astype(ml_dtypes.bfloat16)) for name, t in load_file(weights).items()]
+    for shard in (1, 2):
+        save_file(dict(tensors[shard % 2 :: 2]), tmp_path / f"model-{shard}-of-2.safetensors")
+    rules = {"suppress_tokens": [], "begin_suppress_tokens": None}
+    (tmp_path / "config.json").write_text(json.dumps(json.loads(config.read_bytes()) | rules))
+    recognizer = Recognizer(Settings(model=str(tmp_path), device="cpu", cache_dir=tmp_path))
+    path = recordings.write(tmp_path / "a.wav", speech[: 6 * RATE])
+    assert "sample episode" in text_of(transcribe(path, recognizer, files, silent).words)
+
+
+def test_a_models_name_on_the_hub_is_the_same_model():
+    short, full = (Recognizer(Settings(model=name)) for name in ("base", "openai/whisper-base"))
+    assert short.name == full.name
+
+
+def test_gpu_batches_fit_the_free_memory():
+    turbo = 1.6e9
+    assert [gpu_batch_windows(free * 1e9, turbo) for free in (0, 2, 6.4, 78)] == [1, 2, 8, 32]
+
+
 def test_a_folders_name_follows_its_weights(tmp_path):
     recognizer = Recognizer(Settings(model=str(tmp_path)))
     (tmp_path / "model.bin").write_bytes(b"")
@@ -92,8 +131,20 @@ def test_ctranslate2_hears_what_onnx_runtime_does(speech, multilingual, files, t
     ends = [next(w.end for w in t.words if "synthetic" in w.text) for t in (theirs, ours)]
     assert ends[0] == pytest.approx(ends[1], abs=0.15)
 
+    # Left to itself, CTranslate2 stops after 224 tokens, which 30 s of Hindi can exceed.
+    backend = ready._backend(str(folder), silent)
+    tokenizer = Tokenizer(backend.vocabulary, True, "transcribe", "en")
+    model = backend._whisper.model
+    endless = SimpleNamespace(
+        generate=partial(model.generate, suppress_tokens=[-1, *range(tokenizer.eot, 51_865)]),
+        **{name: getattr(model, name) for name in ("align", "detect_language", "device", "encode")},
+    )
+    encoded = backend.encode(next(pack(ready.voice.frames(speech[: 3 * RATE]))))
+    with mock.patch.object(backend._whisper, "model", endless):
+        assert len(backend.decode([encoded], tokenizer)[0].tokens) > 400
+
     # A last window can be a single frame, and unclear, which also asks whether it is sung.
-    window = next(pack(ready.voice.frames([speech[: 3 * RATE]])))[20:21]
+    window = next(pack(ready.voice.frames(speech[: 3 * RATE])))[20:21]
     window.voice[:] = 0.5
     for recognizer in (ready, multilingual):
         assert len(recognizer.decoder("en").hear([window]).result()) < 3

@@ -12,6 +12,7 @@ from coldopen.storage import Files
 from coldopen.transcript import text_of
 from coldopen_models.speech import windows
 from coldopen_models.speech.decoding import Decoder
+from coldopen_models.speech.recognizer import Recognizer
 from coldopen_worker.pipeline.transcription import transcribe
 from recordings import RATE, silence, tone
 
@@ -37,7 +38,7 @@ def batches(monkeypatch):
         starts.append(batch[0].positions[0] * windows.FRAME_SECONDS)
         return hear(self, batch)
 
-    monkeypatch.setattr(windows, "BATCH_WINDOWS", 2)
+    monkeypatch.setattr(Recognizer, "batch_size", lambda *_: 2)
     monkeypatch.setattr(Decoder, "hear", recorded)
     return starts
 
@@ -61,6 +62,16 @@ def test_quiet_speech_after_a_long_silence_keeps_its_words_and_times(
     assert error_rate(text_of(expected), heard) < 0.15
     assert heard.words[0].start == pytest.approx(50 + expected[0].start, abs=0.15)
     assert heard.words[-1].end == pytest.approx(50 + expected[-1].end, abs=0.15)
+
+
+def test_the_first_words_after_minutes_of_room_tone_are_kept(
+    whole, speech, english, files, tmp_path
+):
+    room = np.convolve(np.random.default_rng(0).normal(0, 0.002, 200 * RATE), [0.1] * 10, "same")
+    path = recordings.write(tmp_path / "a.wav", np.concatenate([room, speech[: 10 * RATE]]))
+    first = transcribe(path, english, files, silent).words[0]
+    assert first.text.strip(" ,.") == whole.words[0].text.strip(" ,.")
+    assert first.start == pytest.approx(200 + whole.words[0].start, abs=0.15)
 
 
 @pytest.mark.parametrize(
@@ -114,12 +125,12 @@ def test_until_hears_the_opening_and_a_later_call_the_rest(sample, whole, englis
 def test_an_opening_in_another_language_does_not_decide(
     speech, whole, multilingual, files, batches, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(windows, "BATCH_WINDOWS", 1)
+    monkeypatch.setattr(Recognizer, "batch_size", lambda *_: 1)
     detect = multilingual.languages
 
-    def german_opening(window, progress):
+    def german_opening(window, *progress):
         early = window.positions[0] * windows.FRAME_SECONDS < 10
-        return {"de": 1.0} if early else detect(window, progress)
+        return {"de": 1.0} if early else detect(window, *progress)
 
     monkeypatch.setattr(multilingual, "languages", german_opening)
     path = recordings.write(tmp_path / "a.wav", speech[: 80 * RATE])
@@ -132,7 +143,7 @@ def test_an_opening_in_another_language_does_not_decide(
 def test_a_foreign_opening_votes_only_for_itself(
     speech, multilingual, files, monkeypatch, tmp_path
 ):
-    def spanish_opening(window, progress):
+    def spanish_opening(window, *_):
         early = window.positions[0] * windows.FRAME_SECONDS < 10
         return {"es": 1.0} if early else {"en": 0.7}
 

@@ -6,17 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from coldopen.audio.decode import probe
-from coldopen.audio.seek_index import Survey, survey
-from coldopen.cache import cached, latest_analysis
+from coldopen.audio.seek_index import Survey, saved_survey, survey
+from coldopen.cache import SURVEY, latest_analysis
 from coldopen.edit_list import Trailer
 from coldopen.errors import BadInputError, MisfitError, SourceGoneError, UnavailableError
 from coldopen.limits import MAX_TITLE_CHARACTERS
-from coldopen.progress import Progress
+from coldopen.progress import Progress, Stage
 from coldopen.selection.exclusions import Avoid
 from coldopen.service import boilerplate, correcting
 from coldopen.service.episode_files import (
     GIVEN_TRANSCRIPT,
-    SURVEY,
     TRAILER_AUDIO,
     EpisodeFiles,
     open_files,
@@ -60,9 +59,9 @@ class JobHandler:
         output = self.folder / TRAILER_AUDIO
         try:
             began = time.perf_counter()
-            surveyed = cached(files.checkpoints, SURVEY, Survey, lambda: self._survey(source))
             avoid = Avoid(order.blocked_phrases, others.wording)
-            trailer = self._trailer(source, output, order, files, avoid, surveyed.duration)
+            trailer = self._trailer(source, output, order, files, avoid)
+            surveyed = self._survey(source, files.checkpoints)
         except BadInputError as error:
             # The decoder cannot tell a bad file from a disk that has gone from under it.
             if not source.exists():
@@ -90,9 +89,13 @@ class JobHandler:
             result, result["timings"], analysis.duration, surveyed.duration, repetitive, title
         )
 
-    def _survey(self, source: Path) -> Survey:
-        probe(source)  # A file that will be refused is not decoded first.
-        return survey(source, lambda: self.progress("transcribe", 0))
+    def _survey(self, source: Path, files: Files, stage: Stage = "render") -> Survey:
+        """Transcribing a whole episode in one go leaves it behind. Otherwise it takes a pass."""
+        if not (made := saved_survey(files)):
+            probe(source)  # A file that will be refused is not decoded first.
+            done = float(stage == "render")
+            files.save(SURVEY, made := survey(source, lambda: self.progress(stage, done)))
+        return made
 
     def _trailer(
         self,
@@ -101,7 +104,6 @@ class JobHandler:
         order: JobInput,
         files: EpisodeFiles,
         avoid: Avoid,
-        duration: float,
     ) -> Trailer:
         episode, options, settings = order.episode, order.job.options, self.settings
         cover, warnings = (
@@ -124,10 +126,11 @@ class JobHandler:
             )
             return replace(trailer, warnings=(*trailer.warnings, *verdict.warnings, *warnings))
 
-        if episode.has_transcript:
-            return make(Verdict(files.root.load(GIVEN_TRANSCRIPT, Transcript)))
-        if not episode.transcript_url:
+        if not (episode.has_transcript or episode.transcript_url):
             return make(Verdict())
+        duration = self._survey(source, files.checkpoints, "transcribe").duration
+        if episode.has_transcript or not episode.transcript_url:
+            return make(Verdict(files.root.load(GIVEN_TRANSCRIPT, Transcript)))
         align_transcript = partial(self.pipeline.align_transcript, source, duration=duration)
         language = options.language
         try:

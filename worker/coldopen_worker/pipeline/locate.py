@@ -63,7 +63,7 @@ def find_clips(
 
 def _hear(source: Path, spans: list[Span], recognizer: Recognizer, language: str) -> list[Word]:
     from coldopen.audio.decode import read_speech
-    from coldopen_models.speech.windows import BATCH_WINDOWS, FRAME_SECONDS, pack
+    from coldopen_models.speech.windows import FRAME_SECONDS, pack
 
     # Audio that two clips share is heard once, so that they agree on the cut between them.
     joined = [Span(s.start // FRAME_SECONDS * FRAME_SECONDS, s.end) for s in merge(spans)]
@@ -71,10 +71,10 @@ def _hear(source: Path, spans: list[Span], recognizer: Recognizer, language: str
     windows = [
         window
         for span, audio in zip(joined, read_speech(source, joined), strict=True)
-        for window in pack(recognizer.voice.frames([audio], round(span.start / FRAME_SECONDS)))
+        for window in pack(recognizer.voice.frames(audio, round(span.start / FRAME_SECONDS)))
     ]
-    starts = range(0, len(windows), BATCH_WINDOWS)
-    batches = [decoder.hear(windows[first : first + BATCH_WINDOWS]) for first in starts]
+    size = recognizer.batch_size(decoder, len(windows))
+    batches = [decoder.hear(windows[at : at + size]) for at in range(0, len(windows), size)]
     return list(chain.from_iterable(batch.result() for batch in batches))
 
 

@@ -9,14 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from coldopen import serialization
 from coldopen.analysis import Analysis
 from coldopen.audio.decode import Cover, probe
+from coldopen.audio.seek_index import saved_survey
 from coldopen.audio.show_sound import NO_SOUND, ShowSound, speech_seconds
 from coldopen.audio.stitch import stitch
-from coldopen.cache import Latest, cached, key, remember
+from coldopen.cache import SURVEY, Latest, cached, key, remember
 from coldopen.edit_list import EditList, Trailer
 from coldopen.errors import UntimedError
 from coldopen.options import Options
@@ -31,6 +33,7 @@ from coldopen.storage import Files
 from coldopen.structure.corrections import NONE, Corrections, correct_analysis
 from coldopen.styles import Style
 from coldopen.text import languages
+from coldopen.text.scripts import in_script
 from coldopen.transcript import Transcript
 from coldopen_models.analyser import Analyser
 from coldopen_models.selector import select_passages
@@ -67,9 +70,17 @@ class Pipeline:
         progress: Progress = silent,
         until: float | None = None,
     ) -> Transcript:
-        language = language and languages.normalise(language)
-        own = files.under(f"speech-{key(self._recognizer.name, language)}")
-        return transcribe(source, self._recognizer, own, progress, language=language, until=until)
+        spoken = language and languages.normalise(language)
+        heard = transcribe(
+            source,
+            self._recognizer,
+            files.under(f"speech-{key(self._recognizer.name, spoken)}"),
+            progress,
+            language=spoken,
+            until=until,
+            on_survey=partial(files.save, SURVEY),
+        )
+        return replace(heard, words=in_script(heard.words, language))
 
     def analyse(
         self, transcript: Transcript, title: str, files: Files, progress: Progress = silent
@@ -164,12 +175,13 @@ class Pipeline:
             else:
                 edit = self.select(analysis, options, files, avoid)
         with stage("render"):
-            language = analysis.language
+            language, survey = analysis.language, saved_survey(files)
+            audio = survey.charted(partial(source.open, "rb")) if survey else source
             clips = relisten(source, edit.clips, self._recognizer, language, analysis.timing)
             if self._clip_recognizer and transcript is None:
                 clips = reword(source, clips, self._clip_recognizer, language)
             words, duration, clips = stitch(
-                source, media, clips, output, title or source.stem, sound
+                audio, media, clips, output, title or source.stem, sound
             )
         drifted = () if wanted else drift(edit.duration + sound.seconds, duration)
         return Trailer(

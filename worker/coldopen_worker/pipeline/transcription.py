@@ -1,11 +1,13 @@
 """Transcribes an episode piece by piece, with a checkpoint after each and a vote on its language.
 
-This thread decodes the audio and finds the speech while the recognizer's lanes hear earlier pieces.
+This thread packs the speech into windows while the recognizer's lanes hear earlier pieces.
 """
 
+import math
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
@@ -19,10 +21,14 @@ from coldopen.transcript import Transcript, Word
 from coldopen_models.speech.recognizer import Recognizer
 
 if TYPE_CHECKING:
-    from coldopen_models.speech.windows import Floats, Window
+    from coldopen.audio.seek_index import Survey
+    from coldopen_models.speech.decoding import Decoder
+    from coldopen_models.speech.windows import Frame, Window
 
 OPENING_VOTES = 4
 OVERTURNING_LEAD = 2  # Before the end, a language must lead by this factor to replace another.
+WINDOW_SECONDS = 28  # About how much of an episode a window covers.
+STRETCHES_A_READER = 2  # Fewer do not repay the start of its process.
 
 
 @dataclass(frozen=True)
@@ -57,13 +63,17 @@ def transcribe(
     progress: Progress,
     *,
     language: str | None = None,
+    names: Sequence[str] = (),
     until: float | None = None,
+    on_survey: Callable[["Survey"], object] = lambda _: None,
 ) -> Transcript:
     """The episode's words, or those of about its first `until` seconds of speech.
 
-    `files` holds this audio's checkpoints, from which a later call continues.
+    `files` holds this audio's checkpoints, from which a later call continues. `on_survey` is
+    called if all of the audio was read.
     """
-    job = _Job(source, recognizer, files, progress, language, until or float("inf"))
+    until = until or math.inf
+    job = _Job(source, recognizer, files, progress, language, names, until, on_survey)
     pieces = job.run()
     # An opening in another language misled the first pieces: hear them again.
     while job.language != (winner := job.ballot.leader or job.language):
@@ -85,13 +95,17 @@ class _Job:
         files: Files,
         progress: Progress,
         language: str | None,
+        names: Sequence[str],
         until: float,
+        on_survey: Callable[["Survey"], object],
     ) -> None:
         from coldopen.audio.decode import probe
 
-        self._length = probe(source).duration  # First, so that a bad file loads no model.
+        self._length = probe(source).duration or 0  # First, so that a bad file loads no model.
         self._source, self._recognizer, self._files = source, recognizer, files
         self._progress, self._until, self._done = progress, until, 0.0
+        self._names, self._on_survey = names, on_survey
+        self._decoder: Decoder | None = None
         fixed = language or recognizer.only_language(progress)
         self._voting = fixed is None
         self.ballot = (
@@ -114,15 +128,19 @@ class _Job:
             self._files.save(self._name(len(pieces)), pieces[-1])
             self._report(piece)
 
+        self._decoder = None
+        batches = self._cut(pieces[-1] if pieces else TranscriptChunk())
         try:
-            for piece, windows in self._cut(pieces[-1] if pieces else TranscriptChunk()):
+            for piece, windows in batches:
                 self._vote(windows, piece)
                 self.language = self.language or self.ballot.leader
                 if not self.language or self.ballot.overturns(self.language):
                     break
-                decoder = self._recognizer.decoder(self.language, self._progress)
+                decoder = self._decoder = self._decoder or self._recognizer.decoder(
+                    self.language, self._progress, self._names, insist=not self._voting
+                )
                 pending.append((piece, decoder.hear(windows)))
-                ahead = 0 if piece.speech_seconds >= self._until else self._recognizer.lanes
+                ahead = 0 if piece.speech_seconds >= self._until else decoder.batching.at_once
                 while pending and (len(pending) > ahead or pending[0][1].done()):
                     collect()
                 if self._enough(pieces):
@@ -130,6 +148,7 @@ class _Job:
             while pending:
                 collect()
         finally:
+            batches.close()
             for _, heard in pending:
                 heard.cancel()
         return pieces
@@ -149,42 +168,55 @@ class _Job:
         spoken = (p.speech_seconds - at for p, at in zip(pieces, starts, strict=False) if p.words)
         return sum(spoken) >= self._until
 
-    def _cut(self, done: TranscriptChunk) -> Iterator[tuple[TranscriptChunk, list["Window"]]]:
+    def _cut(
+        self, done: TranscriptChunk
+    ) -> Generator[tuple[TranscriptChunk, list["Window"]], None, None]:
         """The windows after `done`, in batches, each with its checkpoint still lacking words."""
-        from coldopen.audio.decode import SpeechAudio
+        from coldopen.audio.seek_index import Surveyor
+        from coldopen.audio.stretches import STRETCH_SAMPLES
         from coldopen_models.speech.windows import (
-            BATCH_WINDOWS,
             FRAME_SAMPLES,
             FRAME_SECONDS,
             RATE,
+            frames_of,
             pack,
         )
 
-        audio = SpeechAudio(self._source)
-        start, samples = done.frames * FRAME_SAMPLES, 0
+        recognizer, surveyor = self._recognizer, Surveyor()
+        frames, speech, samples = done.frames, done.speech_seconds, 0
+        warnings = dict.fromkeys(done.warnings)
+        first = frames * FRAME_SAMPLES // STRETCH_SAMPLES
+        stretches = int(min(self._length, self._until) * RATE / STRETCH_SAMPLES) - first
+        readers = min(recognizer.reader_count, stretches // STRETCHES_A_READER)
+        recognizer.readers.start(readers)
+        scored = recognizer.readers.scored(self._source, recognizer.voice, first, readers)
 
-        def unheard() -> Iterator["Floats"]:
+        def unheard(position: int) -> Iterator["Frame"]:
             nonlocal samples
-            for block in audio:
-                yield block[max(start - samples, 0) :]
-                samples += len(block)
+            for stretch, voice in scored:
+                samples = stretch.end
+                warnings.update(dict.fromkeys(stretch.warnings))
+                if survey := surveyor.add(stretch):
+                    self._on_survey(survey)
+                found = frames_of(stretch.samples, voice, stretch.start // FRAME_SAMPLES)
+                yield from (frame for frame in found if frame.position >= position)
 
-        frames, speech = done.frames, done.speech_seconds
+        expected = math.ceil(self._length / WINDOW_SECONDS)
         batch: list[Window] = []
-        for window in pack(self._recognizer.voice.frames(unheard(), frames)):
-            # A batch leaves only when another window follows, so the last piece knows that it is.
-            if len(batch) == BATCH_WINDOWS or (
-                batch and done.speech_seconds < self._until <= speech
-            ):
-                done = TranscriptChunk(
-                    (), frames, frames * FRAME_SECONDS, speech, False, (*audio.warnings,)
-                )
-                yield done, batch
-                batch = []
-            batch.append(window)
-            frames = int(window.positions[-1]) + 1
-            speech += len(window) * FRAME_SECONDS
-        yield TranscriptChunk((), frames, samples / RATE, speech, True, (*audio.warnings,)), batch
+        with closing(scored):
+            for window in pack(unheard(frames)):
+                # A batch leaves only when a window follows, so the last piece knows that it is.
+                if len(batch) >= recognizer.batch_size(self._decoder, expected) or (
+                    batch and done.speech_seconds < self._until <= speech
+                ):
+                    seconds = frames * FRAME_SECONDS
+                    done = TranscriptChunk((), frames, seconds, speech, False, (*warnings,))
+                    yield done, batch
+                    batch = []
+                batch.append(window)
+                frames = int(window.positions[-1]) + 1
+                speech += len(window) * FRAME_SECONDS
+        yield TranscriptChunk((), frames, samples / RATE, speech, True, (*warnings,)), batch
 
     def _vote(self, windows: list["Window"], piece: TranscriptChunk) -> None:
         """Several windows of the opening, then one a piece, vote for the speech near them."""
@@ -195,7 +227,8 @@ class _Job:
         groups = [range(len(windows))[at : at + step] for at in range(0, len(windows), step)]
         voters = [group[(len(group) - 1) // 2] for group in groups for _ in group]
         # Where they disagree, as after a foreign ad, none can speak for its neighbours.
-        if len({LanguageVotes(chances(voter)).leader for voter in voters}) > 1:
+        leaders = {LanguageVotes(chances(voter)).leader for voter in voters}
+        if len({self.ballot.leader, *leaders} - {None}) > 1:
             voters = list(range(len(windows)))
         votes: Counter[str] = Counter(self.ballot.votes)
         for window, voter in zip(windows, voters, strict=True):

@@ -16,7 +16,7 @@ from coldopen.service.fair_threads import FairThreads, Task
 from coldopen.service.feeds.fetching import Fetcher, spellings
 from coldopen.service.feeds.show_options import ShowOptions
 from coldopen.settings import Settings
-from coldopen.text.languages import normalise
+from coldopen.text.languages import with_script
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def checked(choices: ShowOptions, settings: Settings, every: bool = False) -> di
     if choices.webhook_url:
         safe_http.check_address(choices.webhook_url, settings.allow_hosts)
     if choices.language is not None:
-        values["language"] = normalise(choices.language) if choices.language else None
+        values["language"] = with_script(choices.language) if choices.language else None
     return values
 
 
