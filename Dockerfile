@@ -20,10 +20,10 @@ ENTRYPOINT ["coldopen"]
 CMD ["serve", "--host", "0.0.0.0"]
 
 FROM base AS gpu
-# CTranslate2 loads CUDA 12's cuBLAS; the driver comes from the host.
-RUN pip install "nvidia-cublas-cu12==12.*"
-ENV LD_LIBRARY_PATH=/usr/local/lib/python3.11/site-packages/nvidia/cublas/lib \
-    NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# The extra brings CUDA 12's cuBLAS; the driver comes from the host.
+COPY requirements-dev.txt /src/
+RUN pip install --constraint /src/requirements-dev.txt "/src[gpu]"
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 10001
 
 # The last target is the default.

@@ -1,9 +1,9 @@
 """Times Coldopen's command line against faster-whisper, as whole processes, one after another.
 
-Usage: python benchmarks/speed.py AUDIO_FOLDER [--only accuracy timing models episodes long help]
+Usage: python benchmarks/speed.py AUDIO_FOLDER [--only PART...] [--openvino FOLDER]
 
 The folder holds `reference/` (osce-*.mp3 with .txt, and recordings with word times) and
-`episodes/` (*.opus). whisper.cpp joins the accuracy table when `whisper-cli` is on the PATH.
+`episodes/` (*.opus). peer_openvino.py tells how to make OpenVINO's folder.
 """
 
 import argparse
@@ -16,15 +16,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import accuracy
 import av
-import whisper_cpp
 from huggingface_hub import hf_hub_download
+from tables import table
 
 from coldopen.audio.decode import probe
 from coldopen.progress import silent
@@ -33,6 +33,7 @@ from coldopen_models.cores import available_cores
 from coldopen_models.speech import model_cache
 from coldopen_models.speech.recognizer import Recognizer
 from coldopen_models.speech.registry import POOL_AFTER
+from coldopen_worker.pipeline.pipeline import Pipeline
 
 MODEL = "base.en"
 PEER_BATCH_SIZES = ("1", "2", "4", "8")
@@ -74,12 +75,6 @@ def seconds(runs: Sequence[Run]) -> float:
     return sum(run.seconds for run in runs)
 
 
-def table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print(f"\n### {title}\n")
-    for row in itertools.chain([heads, ["---"] * len(heads)], rows):
-        print(f"| {' | '.join(row)} |", flush=True)
-
-
 def minutes(files: Sequence[Path]) -> float:
     return sum(probe(file).duration or 0 for file in files) / 60
 
@@ -102,14 +97,16 @@ def join(episodes: Sequence[Path], seconds_each: float, rounds: int, target: Pat
 class Benchmark:
     COST = ("Seconds", "CPU seconds", "Peak MB")
 
-    def __init__(self, audio: Path, work: Path) -> None:
+    def __init__(self, arguments: argparse.Namespace, work: Path) -> None:
+        audio, self.openvino_folder = arguments.audio, arguments.openvino
+        self.peer_batch, self.with_defaults = arguments.peer_batch, arguments.peer_defaults
         self.reference, self.work = audio / "reference", work
         self.recordings = sorted(self.reference.glob("osce-*.mp3"))
         self.full_episodes = sorted((audio / "episodes").glob("*.opus"))
         self.cores = str(available_cores())
         # Downloading and converting happen once in a model's life, so neither side is charged.
         settings = Settings(model=None, device="cpu")
-        Recognizer(settings).warm()
+        Pipeline(settings).warm()
         self.peer_model = model_cache.locate(MODEL, "ctranslate2", settings.cache_dir, silent)
         (work / "models").symlink_to(settings.cache_dir / "models")
 
@@ -144,31 +141,38 @@ class Benchmark:
     @cached_property
     def transcribers(self) -> dict[str, Callable[[Path], Run]]:
         """The first is the one to beat: the peer at the batch size that is quickest here."""
-        trial = join(self.full_episodes[:1], 240, 1, self.work / "trial.opus")
-        batch = min(PEER_BATCH_SIZES, key=lambda size: self.peer(size, trial).seconds)
-        return {
-            f"faster-whisper, greedy in batches of {batch}": lambda audio: self.peer(batch, audio),
-            "faster-whisper, defaults": lambda audio: self.peer("defaults", audio),
-            f"`coldopen transcribe --model {MODEL}`": self.transcribe,
-        }
+        trial = join(self.full_episodes[:1], 120, 1, self.work / "trial.opus")
+        batch = self.peer_batch or min(
+            PEER_BATCH_SIZES, key=lambda size: self.peer(size, trial).seconds
+        )
+        found = {f"faster-whisper, greedy in batches of {batch}": partial(self.peer, batch)}
+        if self.with_defaults:
+            found["faster-whisper, defaults"] = partial(self.peer, "defaults")
+        if self.openvino_folder:
+            self.openvino(trial)  # It compiles the model once in its life.
+            found["OpenVINO GenAI, greedy"] = self.openvino
+        return found | {f"`coldopen transcribe --model {MODEL}`": self.transcribe}
 
-    def whisper_cpp(self, audio: Path) -> Run:
-        program, model = Path(shutil.which("whisper-cli") or ""), self.work / "model.ggml"
-        if not model.exists():
-            vocabulary = hf_hub_download(f"openai/whisper-{MODEL}", "vocab.json")
-            whisper_cpp.write_model(Path(vocabulary).parent, program.parent, model)
-        whisper_cpp.write_wave(audio, wave := self.work / "audio.wav")
-        greedy = ("--beam-size", 1, "--best-of", 1, "--threads", self.cores)
-        run = self.run(program, "--model", model, *greedy, "--no-prints", wave)
-        text = " ".join(line.partition("]")[2] for line in run.output.splitlines())
-        return Run(run.seconds, run.cpu_seconds, run.megabytes, text)
+    def openvino(self, audio: Path) -> Run:
+        python, model = self.openvino_folder / "bin/python", self.openvino_folder / MODEL
+        script = Path(__file__).with_name("peer_openvino.py")
+        return self.run(python, script, model, self.work / "compiled", self.cores, audio)
 
     def accuracy(self) -> None:
-        contenders = dict(self.transcribers)
-        if shutil.which("whisper-cli"):
-            contenders["whisper.cpp, q8_0, greedy, from WAV, no word times"] = self.whisper_cpp
-        runs = {name: [*map(run, self.recordings)] for name, run in contenders.items()}
+        runs = {name: [*map(run, self.recordings)] for name, run in self.transcribers.items()}
         self.compare("Transcription", runs)
+
+    def headline(self) -> None:
+        """The shortest full episode, from each side once."""
+        audio = min(self.full_episodes, key=lambda path: minutes([path]))
+        runs = {name: run(audio) for name, run in self.transcribers.items()}
+        runs["`coldopen trailer`"] = self.trailer(audio)
+        to_beat = next(iter(runs.values())).seconds
+        table(
+            f"One episode of {minutes([audio]):.0f} minutes",
+            ["", *self.COST, "Speed"],
+            ([name, *cost([run]), f"{to_beat / run.seconds:.2f}"] for name, run in runs.items()),
+        )
 
     def models(self) -> None:
         """A model that is given as a folder runs at full resolution."""
@@ -253,13 +257,16 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["accuracy", "timing", "models", "episodes", "long", "help"]
+    parts = ["headline", "accuracy", "timing", "models", "episodes", "long", "help"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--openvino", type=Path, metavar="FOLDER")
+    parser.add_argument("--peer-batch", metavar="N", help="Default: the quickest in a trial.")
+    parser.add_argument("--peer-defaults", action="store_true", help="Add its default settings.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
-        benchmark = Benchmark(arguments.audio, Path(work))
+        benchmark = Benchmark(arguments, Path(work))
         print(f"Whisper {MODEL} on {benchmark.cores} cores. Speed is relative to the first row.")
         for part in arguments.only:
             getattr(benchmark, part)()

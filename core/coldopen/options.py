@@ -1,5 +1,7 @@
 """What a user may ask of one trailer, the same on the command line and over HTTP."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from coldopen.limits import (
@@ -9,9 +11,15 @@ from coldopen.limits import (
     MAX_TITLE_CHARACTERS,
     MAX_TOP_K,
     MAX_TRAILER_SECONDS,
+    MAX_VOCABULARY_CHARACTERS,
     MIN_TRAILER_SECONDS,
 )
 from coldopen.styles import Style
+
+Vocabulary = Annotated[
+    Annotated[str, Field(max_length=MAX_VOCABULARY_CHARACTERS, pattern=r"^[^\x00]*$")] | None,
+    Field(description="Names and terms to listen for, spelled as wanted, with commas between."),
+]
 
 
 class Options(BaseModel):
@@ -49,6 +57,7 @@ class Options(BaseModel):
         max_length=MAX_DESCRIPTION_CHARACTERS,
         description="The episode's notes, as plain text. They help to keep to its subject.",
     )
+    vocabulary: Vocabulary = None
 
     @field_validator("soundbite")
     @classmethod

@@ -36,8 +36,8 @@ class Settings(BaseSettings):
     )
     clip_model: str | None = Field(
         default=None,
-        description="A stronger Whisper model, such as `small`, that transcribes the chosen "
-        "clips again for better captions. Default: none.",
+        description="The Whisper model that transcribes the chosen clips again for better "
+        "captions, or `off`. Default: `small` on a CPU, and else the model itself.",
     )
     device: Literal["auto", "cpu", "cuda"] = Field(
         default="auto",

@@ -161,6 +161,7 @@ def test_a_feed_is_sized_imported_steered_and_deleted(page, site, client, host, 
             button(backfill, step).click()
             expect(backfill).to_contain_text(state)
 
+        page.get_by_label("Vocabulary").fill("Skerry, RNLI ")
         page.get_by_label("Blocked phrases").fill("promo code\n\n <b> ")
         [show] = client.get("/v1/shows").json()["shows"]
         expect(page.get_by_label("Preview feed")).to_have_value(show["preview_feed"])
@@ -169,6 +170,7 @@ def test_a_feed_is_sized_imported_steered_and_deleted(page, site, client, host, 
         expect(page.get_by_text("Settings saved.")).to_be_visible()
         [show] = client.get("/v1/shows").json()["shows"]
         assert show["blocked_phrases"] == ["promo code", "<b>"] and show["opted_out"]
+        assert show["vocabulary"] == "Skerry, RNLI"
         expect(page.get_by_text("The show has opted out")).to_be_visible()
         for gone in (
             page.get_by_label("Preview feed"),

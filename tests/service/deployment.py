@@ -25,6 +25,7 @@ KEY = "the-operators-key"
 LAUNCHER = [sys.executable, str(Path(__file__).with_name("launcher.py"))]
 QUICK = {
     "MODEL": "tiny.en",
+    "CLIP_MODEL": "off",
     "DEVICE": "cpu",
     "LEASE_SECONDS": 4,
     "DRAIN_SECONDS": 100,

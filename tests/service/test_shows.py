@@ -64,13 +64,14 @@ def test_a_show_from_its_dry_run_to_its_preview_feed(site, client, host, audio):
     assert list(episodes) == ["guid-2", "guid-1"]
     assert client.get(episodes["guid-2"]).json()["delay"]["code"] == "paused"
     assert [s["title"] for s in client.get("/v1/operations").json()["backfills"]] == [title]
-    client.request("PATCH", path, json={"blocked_phrases": ["MOLASSES"]})
+    client.request("PATCH", path, json={"blocked_phrases": ["MOLASSES"], "vocabulary": "Purity"})
     assert client.request("DELETE", episodes["guid-1"]).ok
     assert client.post(f"{path}/resume").json()["seconds"] == 30
     episode = client.done(episodes["guid-2"])
     trailer = episode["trailer"]
     assert (episode["show_title"], trailer["language"]) == (title, "en")
     assert episode["options"]["language"] is None  # The feed's does not bind.
+    assert episode["options"]["vocabulary"] == "Purity"
     assert episode["options"]["description"] == "Notes & links\nfor 2"
     assert "molasses" in client.get(f"{episodes['guid-2']}/transcript.txt").text
     assert not any("molasses" in clip["text"].lower() for clip in trailer["clips"])

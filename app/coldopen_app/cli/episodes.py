@@ -26,6 +26,7 @@ def _selection_options(command: Command) -> Command:
     styles = click.Choice([style.value for style in Style])
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+        inputs.vocabulary_option,
         click.option("--description", help="The episode's notes, as plain text."),
         click.option("--title", help="The episode's title. Default: its tag."),
         click.option(
@@ -96,16 +97,20 @@ def trailer(
 @click.command()
 @click.argument("episode", type=inputs.FILE)
 @click.option("--format", type=click.Choice(["txt", "json", "vtt", "srt"]), default="txt")
+@inputs.vocabulary_option
 @inputs.speech_options
-def transcribe(episode: Path, format: "Format", language: str | None, model: str | None) -> None:
+def transcribe(episode: Path, format: "Format", model: str | None, **choices: Any) -> None:
     """Print an episode's transcript."""
     from coldopen.formats.transcript_writer import write_transcript
     from coldopen_app.cli.progress import bars
 
+    options = inputs.options(choices)
     settings, pipeline = inputs.start(model)
     files = inputs.audio_cache(episode, settings)
     with bars() as progress:
-        transcript = pipeline.transcribe(episode, language, files, progress)
+        transcript = pipeline.transcribe(
+            episode, options.language, files, progress, vocabulary=options.vocabulary
+        )
     for warning in transcript.warnings:
         click.echo(f"Warning: {warning}", err=True)
     click.echo(write_transcript(transcript, format).encode(), nl=False)

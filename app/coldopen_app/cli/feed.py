@@ -15,6 +15,7 @@ from coldopen import limits
 from coldopen.errors import BadInputError, ColdopenError
 from coldopen.styles import Style
 from coldopen_app.cli import inputs
+from coldopen_app.cli.inputs import vocabulary_option
 
 if TYPE_CHECKING:
     from coldopen.service.db.database import Database
@@ -46,6 +47,7 @@ _NAME_BYTES = 150
 )
 @click.option("--style", type=click.Choice([style.value for style in Style]))
 @click.option("--language", metavar="CODE", help="Detected when left out.")
+@vocabulary_option
 @click.option("--block", multiple=True, metavar="PHRASE", help="Keep it out of the trailers.")
 @click.option("--restore-deleted", is_flag=True, help="Bring back episodes that were deleted.")
 @click.option("--client", default="default", help="Whose show it is.")

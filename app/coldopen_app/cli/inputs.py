@@ -30,6 +30,9 @@ _MEDIA_SUFFIXES = {"aac", "flac", "m3u", "m3u8", "m4a", "mp3", "mp4", "ogg", "op
 transcript_option = click.option(
     "--transcript", type=FILE, help="Use this timed transcript of the audio, such as an SRT."
 )
+vocabulary_option = click.option(
+    "--vocabulary", metavar="NAMES", help="Names and terms to listen for, with commas between."
+)
 
 
 def speech_options(command: Command) -> Command:
@@ -78,7 +81,9 @@ def analyse(
         transcript, files = read_transcript(path, options.language), _cache(path, settings)
     else:
         title, files = title or probe(path).title, audio_cache(path, settings)
-        transcript = pipeline.transcribe(path, options.language, files, progress)
+        transcript = pipeline.transcribe(
+            path, options.language, files, progress, vocabulary=options.vocabulary
+        )
     return pipeline.analyse(transcript, title or "", files, progress), files
 
 

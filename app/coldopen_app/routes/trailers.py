@@ -56,6 +56,7 @@ def add_trailer(
         raise BadInputError("The language is fixed when the episode is submitted.")
     inherited = {
         "language": language,
+        "vocabulary": options.vocabulary or main.options.vocabulary,
         "title": options.title or main.options.title,
         "description": options.description or episode.description,
     }

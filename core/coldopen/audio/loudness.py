@@ -43,6 +43,8 @@ def _blocks(samples: Samples) -> Samples:
 
 def _powers(samples: Samples) -> Samples:
     """The K-weighted mean square of each block, summed over the channels."""
+    if len(samples) == 2 and np.array_equal(*samples):  # As most speech is.
+        return 2 * _powers(samples[:1])
     blocks = _blocks(filtered(samples, FULL_RATE, *K_WEIGHTING))
     powers: Samples = np.einsum("cns,cns->n", blocks, blocks) / BLOCK
     return powers

@@ -25,7 +25,7 @@ from numpy.typing import NDArray
 from coldopen.audio.packets import Packet, kind_of
 from coldopen.audio.tracks import Clock, episode_tracks
 from coldopen.errors import BadInputError
-from coldopen.spans import Span, to_samples
+from coldopen.spans import Span
 
 Samples: TypeAlias = NDArray[np.float32]
 
@@ -119,7 +119,7 @@ class Source:
         edges = deque(sorted(span.end for span in wanted))
         for ticks, frame in chain.from_iterable(map(self._frames, self._stretches(wanted))):
             rate = frame.sample_rate
-            at = to_samples(ticks / TICKS_PER_SECOND, rate)
+            at = (ticks * rate + TICKS_PER_SECOND // 2) // TICKS_PER_SECOND  # Exact in every pass.
             frame_shape = (rate, frame.layout.nb_channels, frame.format.name)
             if abs(at - end) > 1 or frame_shape != shape:
                 yield from _drain(fifo, start)

@@ -121,10 +121,10 @@ def _cut_short(source: Source, path: Path) -> bool:
 
 
 def _goes_on_until(source: Source, seconds: float) -> bool:
-    """The stated length may be that of a picture which outlasts the sound."""
-    if has_picture(source.container):
+    """The stated length may be that of a picture, or another track, which outlasts the sound."""
+    if has_picture(source.container) or len(source.container.streams.audio) > 1:
         with suppress(av.FFmpegError):
             source.container.seek(round(seconds * 1e6))
-            packets = source.container.demux(video=0)
+            packets = source.container.demux()
             return any(p.pts and float(p.pts * p.time_base) >= seconds for p in packets)
     return False

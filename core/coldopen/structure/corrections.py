@@ -114,15 +114,22 @@ def correct_trailer(trailer: Trailer, corrections: Corrections, analysis: Analys
 
     edit = trailer.edit
     clips, runners_up = (tuple(map(corrected, each)) for each in (edit.clips, edit.runners_up))
-    before, after = ([word for clip in each for word in clip.words] for each in (edit.clips, clips))
-    captions = tuple(
-        caption if old.text == new.text else replace(caption, text=new.text)
-        for caption, old, new in zip(trailer.captions.words, before, after, strict=True)
-    )
+    captions = follow_text(trailer.captions.words, edit.clips, clips)
     return replace(
         trailer,
         edit=replace(edit, clips=clips, runners_up=runners_up),
         captions=replace(trailer.captions, words=captions),
+    )
+
+
+def follow_text(
+    captions: Sequence[Word], clips: Sequence[Clip], changed: Sequence[Clip]
+) -> tuple[Word, ...]:
+    """The captions of the clips, with the text of each word that has changed."""
+    before, after = ([word for clip in each for word in clip.words] for each in (clips, changed))
+    return tuple(
+        caption if old.text == new.text else replace(caption, text=new.text)
+        for caption, old, new in zip(captions, before, after, strict=True)
     )
 
 

@@ -27,7 +27,7 @@ UNSTOPPED_LANGUAGES = {"bo", "km", "lo", "my", "th"}  # Written without the usua
 LOST_STOPS_SECONDS = 1.5  # A window without punctuation is as bad as one that skips this much.
 SHORTEST_SPLIT_FRAMES = 200
 MOST_SPLITS = 2
-NAME_TOKENS = 96  # Of the prompt. The text must still fit the decoder's positions.
+NAME_TOKENS = 160  # Of the prompt. The text must still fit the decoder's positions.
 MOST_CAREFUL_WINDOWS = 4  # At once: at full resolution each takes twice the memory.
 
 

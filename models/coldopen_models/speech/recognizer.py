@@ -29,6 +29,7 @@ MAX_LANES = 8  # Each holds a batch in memory; further cores go to threads withi
 LEAST_GPU_LANES = 3  # Two wait for the GPU, while the rest make spectrograms.
 CORES_A_READER = 3  # One reader keeps up with this many cores of Whisper.
 MAX_READERS = 12
+NO_MODEL = "off"
 FIRST_BATCH_WINDOWS, LEAST_BATCH_WINDOWS = 8, 4
 
 
@@ -94,6 +95,7 @@ class Recognizer:
         for model in (self._detector, self._model(ENGLISH)):
             self._backend(model, progress)
         _ = self.voice
+        self.clip_decoder(ENGLISH, progress=progress)
 
     def only_language(self, progress: Progress = silent) -> str | None:
         """The model's language, if it has just one."""
@@ -122,6 +124,28 @@ class Recognizer:
         """`insist` on a language that the user gave: Whisper may take it for a close relative, so
         it then gives way only to English, and English to any other."""
         return self._decoder(self._model(language), language, progress, names, insist)
+
+    def clip_model(self, language: str) -> str | None:
+        """The model that transcribes the chosen clips again, if any does."""
+        if wanted := self._settings.clip_model:
+            return None if wanted == NO_MODEL else model_cache.short_name(wanted)
+        if self._chosen or self.device == "cuda" or language != ENGLISH:
+            return self._model(language)
+        return registry.CPU_DEFAULT_FOR_ENGLISH_CLIPS
+
+    def hears_clips_itself(self, language: str) -> bool:
+        return self.clip_model(language) == self._model(language)
+
+    def clip_name(self, language: str) -> str:
+        return f"{self._prepared_name(self.clip_model(language) or '')}-{self.name}"
+
+    def clip_decoder(
+        self, language: str, names: Sequence[str] = (), progress: Progress = silent
+    ) -> "Decoder":
+        model = self.clip_model(language) or self._model(language)
+        if language != ENGLISH and not self._backend(model, progress).multilingual:
+            model = self._model(language)
+        return self._decoder(model, language, progress, names, insist=True)
 
     def _decoder(
         self, model: str, language: str, progress: Progress, names: Sequence[str], insist: bool

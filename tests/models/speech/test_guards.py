@@ -109,7 +109,7 @@ def test_guesses_are_dropped(backend, window):
 def test_a_song_is_taken_out_and_the_speech_beside_it_kept(window):
     assert without_songs(window, lambda _: True) is window
     half = window.phrases()[3].start
-    voice = np.concatenate([window.voice[:half] * np.float32(0.6), window.voice[half:]])
+    voice = np.concatenate([window.voice[:half].clip(max=0.6), window.voice[half:]])
     opening_unclear = replace(window, voice=voice)
     assert without_songs(opening_unclear, lambda _: False) is opening_unclear
     kept = without_songs(opening_unclear, lambda _: True)

@@ -11,7 +11,7 @@ from coldopen.spans import Span
 from coldopen.storage import Files
 from coldopen.transcript import Word, text_of
 from coldopen_models.speech.matching import match
-from coldopen_worker.pipeline.realign import drift, relisten, reword
+from coldopen_worker.pipeline.realign import drift, relisten
 from coldopen_worker.pipeline.transcription import transcribe
 
 
@@ -56,17 +56,6 @@ def test_cues_get_measured_times_and_keep_their_wording(sample, english, sentenc
 def test_a_length_that_the_cues_misjudged_is_reported():
     assert "22 s instead of 30 s" in drift(30, 22)[0]
     assert not drift(60, 55) and not drift(4, 2)
-
-
-def test_a_second_hearing_corrects_the_words_that_it_finds(sample, english, sentences):
-    spoken = max(sentences[1:-1], key=len)
-    misheard = [*spoken[:3], replace(spoken[3], text=" zeppelin"), *spoken[4:]]
-    clip = Clip(tuple(misheard), Span(spoken[0].start, spoken[-1].end))
-    unheard = cue("The central bank left its interest rates unchanged.", 60, 64)
-    better, same = reword(sample, [clip, unheard], english, "en")
-    assert better.text == text_of(spoken)
-    assert same == unheard
-    assert reword(sample, [clip], english, "de") == (clip,)
 
 
 @pytest.mark.parametrize("start", [5, 5000])

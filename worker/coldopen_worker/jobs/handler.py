@@ -23,6 +23,7 @@ from coldopen.service.episode_files import (
 )
 from coldopen.service.publishing import publish
 from coldopen.settings import Settings
+from coldopen.storage import Files
 from coldopen.structure.corrections import correct_analysis
 from coldopen.transcript import Transcript
 from coldopen_worker.jobs import feed_extras

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from coldopen.edit_list import Clip
 from coldopen.spans import Span, merge
-from coldopen.text.terms import terms
 from coldopen.transcript import Word
 from coldopen_models.speech.recognizer import Recognizer
 
@@ -29,7 +28,6 @@ def find_clips(
     language: str,
     margin: float,
     likeness: float,
-    as_heard: bool = False,
 ) -> dict[Clip, Clip]:
     """Each clip that is heard within `margin` of its times, and that clip at measured times."""
     from coldopen_models.speech.matching import match
@@ -51,12 +49,10 @@ def find_clips(
                 max((word.end for word in near if word.end <= start), default=span.start and start),
                 min((word.start for word in near if word.start >= end), default=end),
             )
-            within = tuple(word for word in near if start <= word.start and word.end <= end)
-            words = _with_edges(within, clip) if as_heard and within else matched.words
             before = next((word for word in reversed(near) if word.end <= start), None)
             after = tuple(word for word in near if word.start >= end)[:2]
             found[clip] = replace(
-                clip, words=words, room=room, before=before, after=after, guessed=False
+                clip, words=matched.words, room=room, before=before, after=after, guessed=False
             )
     return found
 
@@ -76,12 +72,3 @@ def _hear(source: Path, spans: list[Span], recognizer: Recognizer, language: str
     size = recognizer.batch_size(decoder, len(windows))
     batches = [decoder.hear(windows[at : at + size]) for at in range(0, len(windows), size)]
     return list(chain.from_iterable(batch.result() for batch in batches))
-
-
-def _with_edges(heard: Sequence[Word], clip: Clip) -> tuple[Word, ...]:
-    """Heard in less context, a clip may lose its opening capital or its closing stop."""
-    words = list(heard)
-    for edge in (0, -1):
-        if terms(words[edge].text) == terms(clip.words[edge].text):
-            words[edge] = replace(words[edge], text=clip.words[edge].text)
-    return tuple(words)

@@ -20,7 +20,7 @@ from coldopen.audio.show_sound import NO_SOUND, ShowSound, speech_seconds
 from coldopen.audio.stitch import stitch
 from coldopen.cache import SURVEY, Latest, cached, key, remember
 from coldopen.edit_list import EditList, Trailer
-from coldopen.errors import UntimedError
+from coldopen.errors import ModelUnavailableError, UntimedError
 from coldopen.options import Options
 from coldopen.progress import Progress, Stage, silent
 from coldopen.selection.clip_requests import Wanted
@@ -33,12 +33,14 @@ from coldopen.storage import Files
 from coldopen.structure.corrections import NONE, Corrections, correct_analysis
 from coldopen.styles import Style
 from coldopen.text import languages
+from coldopen.text.names import hints, listed
 from coldopen.text.scripts import in_script
 from coldopen.transcript import Transcript
 from coldopen_models.analyser import Analyser
 from coldopen_models.selector import select_passages
 from coldopen_models.speech.recognizer import Recognizer
-from coldopen_worker.pipeline.realign import drift, relisten, reword
+from coldopen_worker.pipeline.captions import hear_again, recaptioned
+from coldopen_worker.pipeline.realign import drift, relisten
 from coldopen_worker.pipeline.transcript_fit import align_transcript, ends_on_time
 from coldopen_worker.pipeline.transcription import transcribe
 
@@ -54,12 +56,9 @@ class Pipeline:
         self._settings = settings
         self._recognizer = Recognizer(settings)
         self._analyser = Analyser(settings)
-        stronger = settings.model_copy(update={"model": settings.clip_model})
-        self._clip_recognizer = Recognizer(stronger) if settings.clip_model else None
 
     def warm(self, progress: Progress = silent) -> None:
-        for recognizer in filter(None, (self._recognizer, self._clip_recognizer)):
-            recognizer.warm(progress)
+        self._recognizer.warm(progress)
         self._analyser.score(["Ready."], "en", progress=progress)
 
     def transcribe(
@@ -69,14 +68,16 @@ class Pipeline:
         files: Files,
         progress: Progress = silent,
         until: float | None = None,
+        vocabulary: str | None = None,
     ) -> Transcript:
-        spoken = language and languages.normalise(language)
+        spoken, names = language and languages.normalise(language), listed(vocabulary)
         heard = transcribe(
             source,
             self._recognizer,
-            files.under(f"speech-{key(self._recognizer.name, spoken)}"),
+            files.under(f"speech-{key(self._recognizer.name, spoken, names)}"),
             progress,
             language=spoken,
+            names=names,
             until=until,
             on_survey=partial(files.save, SURVEY),
         )
@@ -160,7 +161,9 @@ class Pipeline:
         for until in opening if options.style is Style.INTRO and not wanted else (None,):
             if transcript is None:
                 with stage("transcribe"):
-                    heard = self.transcribe(source, options.language, files, progress, until)
+                    heard = self.transcribe(
+                        source, options.language, files, progress, until, options.vocabulary
+                    )
             else:
                 heard = transcript
             with stage("analyze"):
@@ -178,16 +181,25 @@ class Pipeline:
             language, survey = analysis.language, saved_survey(files)
             audio = survey.charted(partial(source.open, "rb")) if survey else source
             clips = relisten(source, edit.clips, self._recognizer, language, analysis.timing)
-            if self._clip_recognizer and transcript is None:
-                clips = reword(source, clips, self._clip_recognizer, language)
+            better, unchecked = None, []
+            if transcript is None and self._recognizer.clip_model(language):
+                likely = hints(options.vocabulary, title, options.description)
+                try:
+                    better = hear_again(
+                        audio, clips, self._recognizer, language, likely, files, progress
+                    )
+                except ModelUnavailableError as error:
+                    unchecked = [f"The captions were not checked by a second hearing. {error}"]
             words, duration, clips = stitch(
                 audio, media, clips, output, title or source.stem, sound
             )
+            if better:
+                clips, words = recaptioned(clips, words, better(), options.language, corrections)
         drifted = () if wanted else drift(edit.duration + sound.seconds, duration)
         return Trailer(
             edit=replace(edit, clips=clips),
             captions=Transcript(words, language, duration),
-            warnings=(*analysis.warnings, *edit.warnings, *drifted),
+            warnings=(*analysis.warnings, *edit.warnings, *unchecked, *drifted),
             timings=dict(timings),
             analysis_id=names.analysis_id,
         )

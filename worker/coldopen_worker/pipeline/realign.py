@@ -1,4 +1,4 @@
-"""Hears the chosen clips again: to time a subtitle file's words, or to get better ones."""
+"""Hears the chosen clips again, to time a subtitle file's words."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from coldopen.edit_list import Clip
 from coldopen.errors import MisfitError
 from coldopen.transcript import Timing
 from coldopen_models.speech.recognizer import Recognizer
-from coldopen_worker.pipeline.locate import FAR_LOOK, NEAR_LOOK, find_clips, understands
+from coldopen_worker.pipeline.locate import FAR_LOOK, NEAR_LOOK, find_clips
 
 NOTABLE_DRIFT_SHARE, NOTABLE_DRIFT_SECONDS = 0.1, 3.0
 MISFIT = (
@@ -41,16 +41,6 @@ def drift(planned: float, made: float) -> tuple[str, ...]:
         f"The trailer lasts {made:.0f} s instead of {planned:.0f} s, "
         "because the transcript's times were inexact.",
     )
-
-
-def reword(
-    source: Path, clips: Sequence[Clip], recognizer: Recognizer, language: str
-) -> tuple[Clip, ...]:
-    """The clips in a stronger model's words and times, wherever it can find them."""
-    if not understands(recognizer, language):
-        return tuple(clips)
-    found = find_clips(source, clips, recognizer, language, *NEAR_LOOK, as_heard=True)
-    return tuple(found.get(clip, clip) for clip in clips)
 
 
 def _letters(clips: Sequence[Clip]) -> int:

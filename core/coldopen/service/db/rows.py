@@ -73,6 +73,7 @@ class Show:
     seconds: float
     style: Style
     language: str | None
+    vocabulary: str | None
     blocked_phrases: tuple[str, ...]
     webhook_url: str | None
     opted_out: bool
@@ -90,6 +91,7 @@ class Show:
             language=self.language,  # Never the feed's, which is often only that of its site.
             title=episode.title,
             description=episode.description,
+            vocabulary=self.vocabulary,
         )
 
 

@@ -61,6 +61,7 @@ shows = Table(
     Column("seconds", Double, nullable=False),
     Column("style", Text, nullable=False),
     Column("language", Text),
+    Column("vocabulary", Text),
     Column("blocked_phrases", JSON, nullable=False),
     Column("webhook_url", Text),
     Column("opted_out", Boolean, nullable=False),

@@ -10,6 +10,7 @@ from coldopen.limits import (
     MAX_TRAILER_SECONDS,
     MIN_TRAILER_SECONDS,
 )
+from coldopen.options import Vocabulary
 from coldopen.styles import Style
 
 Address = Annotated[
@@ -33,6 +34,7 @@ class ShowOptions(BaseModel):
     language: str | None = Field(
         default=None, description="Detected in each episode when left out."
     )
+    vocabulary: Vocabulary = None
     blocked_phrases: list[Phrase] = Field(
         default=[], max_length=200, description="A sentence that holds one is in no trailer."
     )

@@ -32,6 +32,7 @@ function settings(show, save, remake) {
   const values = (fields) => ({
     ...trailerOptions(fields),
     feed_url: fields.feed_url,
+    vocabulary: fields.vocabulary.trim() || null,
     blocked_phrases: fields.blocked
       .split("\n")
       .map((line) => line.trim())
@@ -61,6 +62,11 @@ function settings(show, save, remake) {
       "fieldset.stack",
       { disabled: !mayWrite() },
       trailerFields(show),
+      field(
+        "Vocabulary",
+        h("textarea", { name: "vocabulary", rows: 2, maxLength: 400 }, show.vocabulary ?? ""),
+        "Names and terms to listen for, spelled as you want them, with commas between.",
+      ),
       field(
         "Blocked phrases",
         h("textarea", { name: "blocked", rows: 3 }, show.blocked_phrases.join("\n")),

@@ -1,0 +1,11 @@
+"""A show's vocabulary."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    op.add_column("shows", sa.Column("vocabulary", sa.Text(), nullable=True))
