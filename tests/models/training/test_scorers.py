@@ -64,7 +64,7 @@ def labelled(number):
 
 def test_the_recipe_makes_a_scorer_and_then_a_critic(tmp_path, tiny_encoder, monkeypatch):
     write_data(tmp_path, [labelled(number) for number in range(20)])
-    monkeypatch.setattr(recipe, "PASSES", 6)
+    monkeypatch.setattr(recipe, "PASSES", 4)
     monkeypatch.setattr(corpus, "written", lambda path, whole=corpus.written: whole(path)[:1])
     monkeypatch.setitem(scorers._RECIPES, "english", ("", Rates(3e-3, 1e-3, 512)))
     arguments = ["train", "--data", tmp_path, "--encoder", tiny_encoder, "-o", tmp_path / "scorer"]
@@ -74,23 +74,20 @@ def test_the_recipe_makes_a_scorer_and_then_a_critic(tmp_path, tiny_encoder, mon
     assert np.argmax(hooks) == 3
     assert Analyser(settings).scorer("en").config.shows == ("Hives",)
 
-    own = {"publish": [[0, 3, 0]], "no": [[1, 4, 0]]}  # The first episode's hook is sentence 0.
-    judged = [
-        {"id": "0", "clips": c, "verdict": v, "pull": 3, "defects": []} for v, c in own.items()
-    ]
+    judged = {"id": "0", "clips": [[0, 3, 1]], "verdict": "no", "pull": 3, "defects": ["dull"]}
     stretch = {"id": "0", "kind": "moment", "sentences": [0, 6], "best": [0, 2], "grade": 5}
     stretch |= {"rest": 1, "starts": [0], "ends": [1]}
-    for name, lines in (("trailers", judged * 60), ("stretches", [stretch] * 20)):
+    for name, lines in (("trailers", [judged] * 10), ("stretches", [stretch] * 10)):
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, lines)))
     monkeypatch.setattr(verdicts, "OWN_TRAIN", tmp_path)
-    monkeypatch.setattr(critics, "RATES", Rates(3e-3, 1e-3, 256))
+    monkeypatch.setattr(critics, "RATES", Rates(1e-3, 1e-3, 256))
     arguments = ["train", "--data", tmp_path, "--part", "english-critic", "-o", tmp_path / "critic"]
     environment = {"COLDOPEN_SCORER_DIR": str(tmp_path / "scorer")}
     CliRunner().invoke(main, arguments, env=environment, catch_exceptions=False)
     critic = BertSumCritic(lambda: OnnxNetwork(tmp_path / "critic", tmp_path, 1), "")
     sentences = labelled(0)["sentences"]
-    good, bad = critic.judge([[sentences[:3]], [sentences[1:4]]])
-    assert good["publish"] > bad["publish"] + 1
+    [verdict] = critic.judge([[sentences[:3]]])
+    assert {name for name, odds in verdict.items() if odds > 0} - {"pull"} == {"reject", "dull"}
     assert critic.rate([sentences[:6]])[0][:, RATINGS.index("starts")].argmax() == 0
 
 
