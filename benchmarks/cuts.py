@@ -166,7 +166,7 @@ def main() -> None:
         sure = [verdict for verdict in every if verdict.heard]
         for label, some in ((name, every), ("of which wav2vec2 hears both words", sure)):
             shares = np.mean([(verdict.right, verdict.clean) for verdict in some], axis=0)
-            row(label, len(some), *(f"{share:.1%}" for share in shares))
+            row(label, str(len(some)), *(f"{share:.1%}" for share in shares))
 
 
 if __name__ == "__main__":

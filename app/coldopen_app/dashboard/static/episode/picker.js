@@ -65,7 +65,8 @@ export function picker(area, { words, bounds, changed, keys, signal, reveal = ()
   });
 
   area.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // Many keyboards need Alt or AltGr for a bracket.
+    if (event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(event.key))) return;
     const forward = area.querySelector(".picked")?.matches(":dir(rtl)") ? -1 : 1;
     const step = { ArrowLeft: -forward, ArrowRight: forward }[event.key];
     if (step) {
