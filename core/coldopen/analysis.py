@@ -24,6 +24,7 @@ class Scores:
     centrality: float = 0.0  # Its words are those of the episode as a whole.
     quote: float = 0.0  # It works with nothing before or after it.
     who: float = 0.0  # It names the guest or the subject.
+    unsafe: float = 0.0  # A platform would not autoplay it. Only a weak hint.
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,8 @@ class SelectionConfig:
     tolerance: float = 0.075  # Of the length. The rest of the promised 10% is for the cuts.
 
     # Leaving out a good sentence costs little and airing an ad costs a lot, so doubt is enough.
-    promo_doubt: float = 0.1
+    promo_doubt: float = 0.03
+    unsafe_doubt: float = 0.08
     narrative: float = 0.5  # The narrativity from which an episode is a story, and has an ending.
     ending: float = 0.25  # The share of its story's words that would give it away.
 

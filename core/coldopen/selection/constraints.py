@@ -48,10 +48,11 @@ class Constraints:
         """Each applies only if the length cannot be filled under the one before."""
         columns = self._columns
         chatter = (columns.score("housekeeping") >= YES) & (columns.score("overview") < YES)
+        doubted = chatter | (columns.score("unsafe") >= self._config.unsafe_doubt)
         # An intro is transcribed only as far as it needs, so its last words are no ending.
         late = np.cumsum(columns.end - columns.start) > OPENING_SECONDS
         in_reach = self.safe & ~(late if opening_only else self.spoilers)
         content = columns.score("promo") < YES
         last_resorts = (self._harmless & content, self.allowed & content, self.allowed)
         last = next(filter(np.any, last_resorts), self.allowed)
-        return [in_reach & ~chatter, in_reach, self.safe, last]
+        return [in_reach & ~doubted, in_reach, self.safe, last]

@@ -20,7 +20,7 @@ _SELF_HARM = (
 )
 _SLURS = (
     r"nigg(?:er|a|ah)s?|fag(?:got)?s?|dykes?|trann(?:y|ies)|retard(?:ed|s)?|kikes?|spics?",
-    r"chinks?(?! in)|gooks?|wetbacks?|ragheads?|towelheads?|pakis?|midgets?|whores?|sluts?",
+    r"chinks?(?! in)|gooks?|wetbacks?|ragheads?|towelheads?|pakis?|midgets?|homos|whores?|sluts?",
     r"neger\w*|schwuchtel\w*|kanake\w*|maric[oó]n\w*|sudacas?|nègres?|pédés?|froci[oa]?|viados?",
 )
 _GRAPHIC = (
@@ -30,6 +30,8 @@ _GRAPHIC = (
     r"cum(?:s|ming)?(?! laude)|cocks?|puss(?:y|ies)|cunts?|tits|titties|boners?|butt ?holes?",
     r"penis(?:es)?|vaginas?|(?:my|your|his|their) dicks?|suck\w* (?:\w+ )?dicks?|org(?:y|ies)",
     r"fuck(?:s|ed|ing)? (?:him|her|my|his|your|their|each other)",
+    r"(?:ha(?:ve|s|d|ving) sex|sex with)|genitals?|boobs|bestiality|phallus|testicles?|scrotum",
+    r"tortured|execution[- ]style|point[- ]blank|entrails|intestines|corpses?|dead bod(?:y|ies)",
     r"behead\w*|decapitat\w+|dismember\w*|disembowel\w*|mutilat\w+|(?:burn|skinn)\w+ alive",
     r"(?:stabbed|beaten|tortured|hacked|bled|strangled) (?:\w+ )?to death|severed (?:head|limb)s?",
     r"vergewaltig\w+|violad[ao]s?|violée?s?|stupr\w+|estupr\w+|wichs\w+|pompin[oi]",

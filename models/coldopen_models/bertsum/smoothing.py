@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from coldopen_models.bertsum.inputs import HEADS, Floats
 
 # The log odds against changing between yes and no from one sentence to the next.
-_SWITCH_COST = {"promo": 2.0, "story": 1.0}
+_SWITCH_COST = {"promo": 1.0, "story": 1.0}
 
 
 def probabilities(logits: Floats) -> NDArray[np.float64]:
