@@ -10,9 +10,10 @@ import requests
 from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
 
+from coldopen import chat
 from coldopen.options import Options
 from coldopen.settings import Settings
-from coldopen_models.llm import chat, editor
+from coldopen_models.llm import editor
 from episodes import analysis
 from service.servers import MissingServer, Server, free_port, listening, program
 

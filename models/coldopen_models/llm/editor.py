@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from coldopen import chat
 from coldopen.analysis import Sentence
 from coldopen.options import Options
 from coldopen.selection.proposal import MAX_CLIPS, MAX_SPARES, Proposal
 from coldopen.selection.strategies import Pick
 from coldopen.settings import Settings
-from coldopen_models.llm import chat, prompt
+from coldopen_models.llm import prompt
 
 _SMALLEST_PART = 8  # Sentences.
 _SHORTLIST = 0.75  # Of a text. A longer shortlist of it would hardly fit where the text did not.
