@@ -73,7 +73,7 @@ def test_a_failure_names_its_cause_and_is_retried_in_bulk(page, site, client, ho
     expect(page.get_by_text("need a key with the admin scope")).to_be_visible()
     expect(region(page, "Failures")).to_contain_text("Download refused1 episode")
     button(page, "Retry all").click()
-    page.get_by_role("link", name="Unreadable file").click()
+    page.get_by_role("link", name="Download failed").click()
     expect(page.locator(".rows li")).to_contain_text("late.mp3")
 
 
@@ -227,3 +227,29 @@ def test_episodes_are_paged_searched_and_filtered_and_keep_their_place(page, cli
     expect(rows).to_contain_text(MARKUP)
     button(page, "Failed").click()
     expect(page.get_by_text("No episodes match")).to_be_visible()
+
+
+def test_a_show_with_withdrawn_trailers_or_failed_remakes_is_not_green(page, site, client, host):
+    wanted = {"feed_url": write_feed(host, 3), "newest": 0}
+    path = client.post("/v1/shows", json=wanted).headers["Location"]
+    made = client.get("/v1/episodes").json()["episodes"][0]["id"]
+    jobs, said = tables.jobs, {"clips": [{"text": "Use the promo code."}]}
+    with site.database.begin() as transaction:
+        done = jobs.update().where(jobs.c.episode_id == made).returning(jobs)
+        job = transaction.execute(done.values(status="done", result=said)).one()._asdict()
+    visit(page, client, path)
+    backfill = region(page, "Back-fill")
+    for text in "Up to date", "1 of 1 ready", "2 left out":
+        expect(backfill).to_contain_text(text)
+
+    page.get_by_label("Blocked phrases").fill("promo code")
+    button(page, "Save settings").click()
+    expect(backfill.locator(".badge")).to_have_text("1 withdrawn")
+    with site.database.begin() as transaction:
+        remake = {"id": "r", "token": "r", "main": False, "remake": True, "result": None}
+        transaction.execute(jobs.insert().values(job | remake | {"status": "failed"}))
+    page.reload()
+    expect(backfill.locator(".badge")).to_have_text("1 failed")
+    page.get_by_role("link", name="1 remake failed.").click()
+    expect(page.locator(".rows li")).to_have_count(1)
+    client.request("DELETE", path)

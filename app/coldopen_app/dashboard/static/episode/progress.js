@@ -38,6 +38,9 @@ function remedies({ error, url, show_id, language, main }, retry) {
   const asking = (label, submit, control) =>
     primary(label, () => void formDialog(label, submit, control, null, "Retry"));
   const again = (kind) => button("Retry", () => retry(), { kind, symbol: "retry" });
+
+  if (main && error?.detail.includes("any_length"))
+    return [again("primary"), button("Use it anyway", () => retry({ any_length: true }))];
   const code = main && error?.code;
   if (code === "wrong_transcript")
     return primary("Transcribe it instead", () => retry({ without_transcript: true }));
