@@ -1,3 +1,4 @@
+import html
 import shutil
 import time
 
@@ -154,9 +155,9 @@ def test_a_feed_is_sized_imported_steered_and_deleted(page, site, client, host, 
 
     with site.holding("transcribe"):
         button(page, "Only the newest 5").click()
-        expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+        expect(page.get_by_role("heading", level=1)).to_have_text(html.unescape(MARKUP))
         backfill = region(page, "Back-fill")
-        expect(backfill).to_contain_text("2 cancelled")
+        expect(backfill).to_contain_text("2 left out")
         for step, state in (("Pause", "Paused"), ("Resume", "Back-filling")):
             button(backfill, step).click()
             expect(backfill).to_contain_text(state)
@@ -224,7 +225,7 @@ def test_episodes_are_paged_searched_and_filtered_and_keep_their_place(page, cli
     expect(rows).to_have_count(1)
     page.reload()
     expect(rows.get_by_role("link")).to_have_text("Episode 142")
-    expect(rows).to_contain_text(MARKUP)
+    expect(rows).to_contain_text(html.unescape(MARKUP))
     button(page, "Failed").click()
     expect(page.get_by_text("No episodes match")).to_be_visible()
 

@@ -6,6 +6,7 @@ import pytest
 import requests
 
 import recordings
+from coldopen.errors import BadInputError
 from service.checks import one_machine, problem, status_of, unfinished_upload
 from service.servers import until
 
@@ -124,6 +125,8 @@ def test_what_is_plainly_bad_is_refused_and_nothing_is_kept(site, client, audio)
 
 
 def test_a_bad_file_fails_once_with_its_reason(site, client, tmp_path):
+    causes = "worker_lost", *(kind.code for kind in BadInputError.__subclasses__())
+    assert {f'failures_total{{cause="{cause}"}}' for cause in causes} <= site.metrics().keys()
     silence = recordings.write(tmp_path / "quiet.mp3", recordings.silence(3)).read_bytes()
     for content, code in [(silence, "no_speech"), (b"Just some text.", "bad_input")]:
         path = client.submit({"file": ("../../a.mp3", content)})

@@ -24,8 +24,9 @@ UNFINISHED = (Status.QUEUED, Status.RUNNING)
 ABANDONED = (Status.FAILED, Status.CANCELLED)
 # The codes with which a job can fail.
 FAILURE_CAUSES = (
-    *("bad_input", "no_speech", "too_large", "download_refused", "download_failed"),
-    *("engine_failed", "worker_lost", "source_gone", "error"),
+    *("bad_input", "no_speech", "too_large", "wrong_transcript", "wrong_language"),
+    *("download_refused", "download_failed", "source_gone", "engine_failed", "worker_lost"),
+    "error",
 )
 
 
