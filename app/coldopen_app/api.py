@@ -14,6 +14,7 @@ from coldopen_app.dashboard import routes as dashboard
 from coldopen_app.heavy import HeavyWork
 from coldopen_app.routes import (
     corrections,
+    deliverables,
     editing,
     edits,
     episodes,
@@ -21,6 +22,7 @@ from coldopen_app.routes import (
     operations,
     public,
     shows,
+    sounds,
     submit,
     trailers,
 )
@@ -62,6 +64,8 @@ def create_app(service: Service) -> FastAPI:
         edits.router,
         corrections.router,
         exports.router,
+        deliverables.router,
+        sounds.router,
         shows.router,
         operations.router,
         operations.open_router,

@@ -27,9 +27,10 @@ from coldopen.errors import SourceGoneError, UnavailableError
 from coldopen.results.trailer import describe_analysis
 from coldopen.selection import manual_edit
 from coldopen.service import correcting
-from coldopen.service.db import edits
+from coldopen.service.db import edits, videos
 from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Status
-from coldopen.service.episode_files import TRAILER_AUDIO, TRAILER_DOCUMENT, EpisodeFiles
+from coldopen.service.deliverables import MISSING, trailer_media
+from coldopen.service.episode_files import TRAILER_DOCUMENT, EpisodeFiles
 from coldopen.storage import Files, reaching_storage
 from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
 from coldopen.structure.arc.dictionary import load_dictionary
@@ -43,7 +44,6 @@ from coldopen_app.problems import HttpProblem, not_found
 
 T = TypeVar("T")
 
-MISSING = "One of the episode's files is missing from the storage."
 # A four-hour analysis takes longer to parse than an edit to render. Its file never changes.
 _recent: TTLCache[str, Any] = TTLCache(maxsize=8, ttl=900)
 _using_recent = threading.Lock()
@@ -141,7 +141,10 @@ class EditSession:
         return replace(edited, runners_up=self.spare(edited.clips))
 
     def bring_up_to_date(self) -> None:
-        """Carries the corrections into the automatic trailer and the published edit."""
+        """Carries the corrections into the automatic trailer and the published edit.
+
+        The show's videos then follow whatever has changed.
+        """
         published: list[Rendition] = [self.job, self.edit] if self.edit else [self.job]
         for made in published:
             result = correcting.bring_up_to_date(
@@ -149,6 +152,8 @@ class EditSession:
             )
             if result != made.result:
                 edits.set_result(self.service.database, made, result)
+        if self.job.main and self.episode.show_id:
+            videos.follow_change(self.service.database, self.episode.id)
 
     @cached_property
     def description_id(self) -> str:
@@ -230,10 +235,7 @@ class EditSession:
 
     def media(self, folder: Path) -> Media:
         """The episode's title, tags and cover, which its trailer has and is quicker to read."""
-        if not self._folder(self.job).provide(TRAILER_AUDIO, path := folder / "automatic.mp3"):
-            raise UnavailableError(MISSING)
-        media = probe(path)
-        return replace(media, title=(media.title or "").partition(": ")[2])
+        return trailer_media(self._folder(self.job), folder / "automatic.mp3")
 
     def write_story(self, number: int, output: Path) -> None:
         spans = story_spans(self.analysis.sentences)

@@ -19,6 +19,7 @@ from coldopen.service.db import episodes, pending_deletes, queue
 from coldopen.service.db.rows import Episode, Priority, new_id
 from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles, episode_folder
 from coldopen.service.safe_http import check_address
+from coldopen.service.sounds import SoundLibrary, ids_in
 from coldopen.text.languages import with_script
 from coldopen.transcript import Transcript
 from coldopen_app.context import Service
@@ -69,6 +70,10 @@ def options_of(request: TrailerRequest) -> Options:
     return request.options().model_copy(update={"language": language})
 
 
+def check_sounds(service: Service, client: str, options: Options) -> None:
+    SoundLibrary.of(service.files, client).check(ids_in(options), options.seconds)
+
+
 def resubmission(service: Service, wanted: RetryChanges) -> dict[str, Any]:
     """The episode's fields that a retry changes."""
     changes: dict[str, Any] = {}
@@ -76,7 +81,7 @@ def resubmission(service: Service, wanted: RetryChanges) -> dict[str, Any]:
         changes["language"] = with_script(wanted.language) if wanted.language else None
     if wanted.url:
         check_address(wanted.url, service.settings.allow_hosts)
-        changes |= {"url": wanted.url, "filename": _safe_name(_last_part(wanted.url))}
+        changes |= {"url": wanted.url, "filename": safe_name(_last_part(wanted.url))}
     if wanted.without_transcript:
         changes["has_transcript"] = False
     if wanted.any_length:
@@ -130,7 +135,7 @@ def _last_part(url: str) -> str:
     return unquote(url.split("?")[0])
 
 
-def _safe_name(name: str | None) -> str | None:
+def safe_name(name: str | None) -> str | None:
     """A name that is safe on any disk. It titles a trailer whose episode has no other title."""
     name = re.sub(r'[\x00-\x1f<>:"|?*]', " ", re.split(r"[/\\]", name or "")[-1])
     return name.encode()[-MAX_FILENAME_BYTES:].decode(errors="ignore").strip(". ") or None
@@ -154,6 +159,7 @@ def accept(service: Service, client: str, offer: Offer, idempotency_key: str | N
     if first := earlier():
         return _same_request(first, offer)
     check_queue(service, client, fields.priority)
+    check_sounds(service, client, offer.options)
     episode = Episode(
         id=new_id(),
         client=client,
@@ -162,7 +168,7 @@ def accept(service: Service, client: str, offer: Offer, idempotency_key: str | N
         title=offer.options.title,
         description=offer.options.description,
         language=offer.options.language,
-        filename=_safe_name(offer.audio.filename if offer.audio else _last_part(fields.url or "")),
+        filename=safe_name(offer.audio.filename if offer.audio else _last_part(fields.url or "")),
         url=fields.url,
         webhook_url=fields.webhook_url,
         has_transcript=offer.transcript is not None,

@@ -4,11 +4,13 @@ The clips are worked out in the API's process, which has the analysis at hand. A
 renders them, so that they wait for no worker and hold up no other request.
 """
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from coldopen.audio.excerpts import find_cuts
+from coldopen.audio.show_sound import Part
 from coldopen.audio.stitch import stitch
 from coldopen.edit_list import Clip, EditList, Trailer
 from coldopen.errors import ConflictError
@@ -21,6 +23,7 @@ from coldopen.service.db import edits, episodes, shows
 from coldopen.service.db.rows import Edit, new_id, new_token
 from coldopen.service.episode_files import TRAILER_AUDIO
 from coldopen.service.publishing import publish
+from coldopen.service.sounds import SoundLibrary
 from coldopen.storage import reaching_storage
 from coldopen.transcript import Transcript
 from coldopen_app.editor import EditSession
@@ -40,6 +43,21 @@ def _with_cuts(desk: EditSession, clips: Sequence[Clip]) -> tuple[Clip, ...]:
         return find_cuts(desk.audio, clips)
 
 
+def _library(desk: EditSession) -> SoundLibrary:
+    return SoundLibrary.of(desk.service.files, desk.episode.client)
+
+
+def present_sounds(desk: EditSession) -> dict[Part, str]:
+    """An edit keeps those of the trailer that it was made from."""
+    return dict(((desk.edit or desk.job).result or {}).get("sounds", {}))
+
+
+def plan_sound(desk: EditSession, target: edits.Target, sounds: dict[Part, str]) -> EditList:
+    edits.check_version(target, desk.holder, desk.job)
+    _library(desk).check(sounds, math.inf)
+    return desk.present
+
+
 def draft(desk: EditSession, wanted: EditRequest) -> tuple[Clip, ...]:
     """It may be too long, since a person who edits passes through such drafts."""
     return _with_cuts(desk, _editor(desk, wanted.analysis).clips(wanted.clips))
@@ -47,8 +65,9 @@ def draft(desk: EditSession, wanted: EditRequest) -> tuple[Clip, ...]:
 
 def filled(desk: EditSession, wanted: FillRequest) -> tuple[Clip, ...]:
     editor, options = _editor(desk, wanted.analysis), desk.job.options
-    if wanted.seconds:
-        options = options.model_copy(update={"seconds": wanted.seconds})
+    kept = {part: id for part, id in present_sounds(desk).items() if _library(desk).find(id)}
+    seconds = _library(desk).check(kept, wanted.seconds or options.seconds)
+    options = options.model_copy(update={"seconds": seconds})
     show = shows.find(desk.service.database, desk.episode.client, desk.episode.show_id)
     avoid = Avoid(show.blocked_phrases if show else ())
     clips = [(editor.clip(clip), clip.pinned) for clip in wanted.clips]
@@ -67,17 +86,24 @@ def warm_up() -> None:
     """Calling this has a child process start, and load all that `render` imports."""
 
 
-def render(desk: EditSession, target: edits.Target, edit: EditList, language: str) -> None:
+def render(
+    desk: EditSession, target: edits.Target, edit: EditList, language: str, sounds: dict[Part, str]
+) -> None:
     began, audio, database = time.perf_counter(), desk.audio, desk.service.database
     stored = desk.files.trailer(edit_id := new_id(), Edit.attempt)
+    used = _library(desk).load(sounds)
     with desk.workspace() as folder:
         media, output = desk.media(folder), folder / TRAILER_AUDIO
-        words, duration, clips = stitch(audio, media, edit.clips, output, media.title or "")
+        words, duration, clips = stitch(
+            audio, media, edit.clips, output, media.title or "", used.sound
+        )
         captions = Transcript(words, language, duration)
         timings = {"render": time.perf_counter() - began}
         edit = replace(edit, clips=clips)
-        trailer = Trailer(edit, captions, edit.warnings, timings, desk.names.analysis_id)
-        result = publish(stored, trailer, output)
+        trailer = Trailer(
+            edit, captions, edit.warnings + used.warnings, timings, desk.names.analysis_id
+        )
+        result = publish(stored, trailer, output, used.ids)
     if revision := correcting.revision_of(desk.corrections):
         result["revision"] = revision
     try:

@@ -24,19 +24,18 @@ from coldopen_app.problems import HttpProblem
 SILENCE_SECONDS = 60
 BATCH_BYTES = 256 * 1024
 MAX_PARTS = 20
-MAX_FORM_BYTES = MAX_EPISODE_BYTES + MAX_TRANSCRIPT_BYTES + MAX_PARTS * MAX_JSON_BYTES
-LIMITS = {"file": MAX_EPISODE_BYTES, "transcript": MAX_TRANSCRIPT_BYTES}
+MAX_BESIDE_FILE_BYTES = MAX_TRANSCRIPT_BYTES + MAX_PARTS * MAX_JSON_BYTES
 
 
-def too_large(name: str) -> TooLargeError:
-    if name not in LIMITS:
+def too_large(name: str, limit: int) -> TooLargeError:
+    if limit == MAX_JSON_BYTES:
         return TooLargeError("An option is too large; send the audio as the part named `file`.")
-    return TooLargeError(f"The {name} is larger than {amount(LIMITS[name])}.")
+    return TooLargeError(f"The {name} is larger than {amount(limit)}.")
 
 
 class Part:
-    def __init__(self, name: str, folder: Path, filename: str | None = None) -> None:
-        self.name = name
+    def __init__(self, name: str, limit: int, folder: Path, filename: str | None = None) -> None:
+        self.name, self.limit = name, limit
         self.filename = filename
         self.size = 0
         self.hash = hashlib.sha256()
@@ -46,8 +45,8 @@ class Part:
 
     def write(self, data: bytes) -> None:
         self.size += len(data)
-        if self.size > LIMITS.get(self.name, MAX_JSON_BYTES):
-            raise too_large(self.name)
+        if self.size > self.limit:
+            raise too_large(self.name, self.limit)
         self.hash.update(data)
         self.file.write(data)
         self.file.flush()
@@ -62,24 +61,30 @@ class Body:
     """A multipart form's parts, or the whole body as one part: `json` or `file`."""
 
     folder: Path
+    file_bytes: int = MAX_EPISODE_BYTES
     is_json: bool = False
     parts: dict[str, Part] = field(default_factory=dict)
+
+    def _limit(self, name: str) -> int:
+        return {"file": self.file_bytes, "transcript": MAX_TRANSCRIPT_BYTES}.get(
+            name, MAX_JSON_BYTES
+        )
 
     async def receive(self, request: Request) -> None:
         kind, parameters = parse_options_header(request.headers.get("content-type"))
         is_form = kind.lower() == b"multipart/form-data"
         self.is_json = kind.lower() == b"application/json"
         name = "json" if self.is_json else "file"
-        limit = MAX_FORM_BYTES if is_form else LIMITS.get(name, MAX_JSON_BYTES)
+        limit = self._limit(name) + is_form * MAX_BESIDE_FILE_BYTES
         if declared_size(request) > limit:
-            raise too_large(name)
+            raise too_large(name, self._limit(name))
         try:
             form = _Form(self, parameters.get(b"boundary", b"")) if is_form else None
             write: Callable[[bytes], object] = form.parser.write if form else self.add(name).write
             received = 0
             async for batch in _batches(request):
                 if (received := received + len(batch)) > limit:
-                    raise too_large(name)
+                    raise too_large(name, self._limit(name))
                 # It may have declared no size, or share the disk with others.
                 disk.require_room(service_of(request).settings, received)
                 await run_in_threadpool(write, batch)
@@ -93,7 +98,7 @@ class Body:
     def add(self, name: str, filename: str | None = None) -> Part:
         if name in self.parts or len(self.parts) == MAX_PARTS:
             raise BadInputError("The form repeats a part, or has too many; send one episode.")
-        self.parts[name] = Part(name, self.folder, filename)
+        self.parts[name] = Part(name, self._limit(name), self.folder, filename)
         return self.parts[name]
 
     def close(self) -> None:

@@ -21,10 +21,20 @@ Vocabulary = Annotated[
     Field(description="Names and terms to listen for, spelled as wanted, with commas between."),
 ]
 
+SoundId = Annotated[str, Field(pattern="^[0-9a-f]{24}$")]
 
-class Options(BaseModel):
+
+class SoundOptions(BaseModel):
+    """The service keeps sounds by id. The command line takes files."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    intro: SoundId | None = Field(default=None, description="One of your sounds, to open with.")
+    bed: SoundId | None = Field(default=None, description="One to play under the speech.")
+    outro: SoundId | None = Field(default=None, description="One to close with.")
+
+
+class Options(SoundOptions):
     seconds: float = Field(
         default=DEFAULT_TRAILER_SECONDS,
         ge=MIN_TRAILER_SECONDS,

@@ -24,7 +24,7 @@ def fit_levers(levers):
 
     stages = []
 
-    def levered(self, source, output, options, files, progress, *rest):
+    def levered(self, source, output, options, files, progress, *rest, **named):
         if options.title == "crash":
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             ctypes.string_at(0)
@@ -38,7 +38,7 @@ def fit_levers(levers):
                 (levers / "held").touch()
                 time.sleep(0.05)
 
-        return trailer(self, source, output, options, files, pausing, *rest)
+        return trailer(self, source, output, options, files, pausing, *rest, **named)
 
     def noting(self, windows, *arguments, **options):
         if stages[-1:] == ["transcribe"]:  # Rendering may listen to the chosen clips again.

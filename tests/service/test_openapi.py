@@ -11,14 +11,15 @@ CONFIG = """
 "path.token" = "{token}"
 
 [[operations]]
-include-tag = ["Editing", "Exports"]
+include-tag = ["Editing", "Exports", "Deliverables"]
 parameters = {{ "path.id" = "{episode}" }}
 
 # No schema can say which language codes exist, which bytes are a transcript, what an address
 # serves, or how many sentences an episode has.
 [[operations]]
 include-operation-id = [
-    "submit_episode", "add_trailer", "follow_show", "import_shows", "change_show", "put_edit"
+    "submit_episode", "add_trailer", "follow_show", "import_shows", "change_show", "put_edit",
+    "put_sound", "add_sound",
 ]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "404", "409", "422"]
 """

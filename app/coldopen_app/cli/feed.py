@@ -14,15 +14,13 @@ import click
 from coldopen import limits
 from coldopen.errors import BadInputError, ColdopenError
 from coldopen.styles import Style
-from coldopen_app.cli import inputs
+from coldopen_app.cli import inputs, outputs
 from coldopen_app.cli.inputs import vocabulary_option
 
 if TYPE_CHECKING:
     from coldopen.service.db.database import Database
     from coldopen.service.db.rows import Show
     from coldopen.settings import Settings
-
-_NAME_BYTES = 150
 
 
 @click.command()
@@ -50,6 +48,15 @@ _NAME_BYTES = 150
 @vocabulary_option
 @click.option("--block", multiple=True, metavar="PHRASE", help="Keep it out of the trailers.")
 @click.option("--restore-deleted", is_flag=True, help="Bring back episodes that were deleted.")
+@outputs.sound_options
+@click.option(
+    "--aspect", type=outputs.ASPECTS, multiple=True, help="Also make a video of this shape."
+)
+@outputs.picture_option
+@click.option(
+    "--format", type=click.Choice(["mp3", "m4a", "wav"]), default="mp3", help="Of what -o saves."
+)
+@click.option("--handoff", is_flag=True, help="With -o: also save the files for an audio editor.")
 @click.option("--client", default="default", help="Whose show it is.")
 def feed(
     url: str,
@@ -58,6 +65,9 @@ def feed(
     newest: int | None,
     block: tuple[str, ...],
     restore_deleted: bool,
+    aspect: tuple[str, ...],
+    format: str,
+    handoff: bool,
     client: str,
     **given: Any,
 ) -> None:
@@ -67,22 +77,29 @@ def feed(
     """
     from pydantic import ValidationError
 
-    from coldopen.service.db import stats
+    from coldopen.service.db import stats, videos
     from coldopen.service.db.database import Database
     from coldopen.service.db.standings import standings
+    from coldopen.service.episode_files import open_files
     from coldopen.service.feeds.estimate import forecast
     from coldopen.service.feeds.polling import follow
     from coldopen.service.feeds.show_options import ShowOptions
+    from coldopen.service.sounds import SoundLibrary
     from coldopen.settings import read_settings
+    from coldopen_app.cli.feed_files import Saver, store_sounds
 
-    given["blocked_phrases"] = block or None
+    if not output and (handoff or format != "mp3"):
+        raise click.UsageError("--format and --handoff are for the files that -o saves.")
+    settings = read_settings()
+    database, store = Database(settings), open_files(settings)
+    sounds = {part: given.pop(part) for part in ("intro", "bed", "outro")}
+    given |= {"blocked_phrases": block or None, "videos": [*dict.fromkeys(aspect)] or None}
+    given |= {} if dry_run else store_sounds(SoundLibrary.of(store, client), sounds)
     try:
         choices = ShowOptions(**{name: value for name, value in given.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
         raise click.UsageError(f"{fault['loc'][0]}: {fault['msg']}.") from error
-    settings = read_settings()
-    database = Database(settings)
     taken: list[Show] = []
 
     def take(address: str) -> dict[str, Any]:
@@ -94,11 +111,13 @@ def feed(
             database, settings, client, address, choices, False, newest, restore_deleted
         )
         taken.append(show := followed.show)
+        if aspect:
+            videos.catch_up(database, show)
         if output:
             _work(settings, database, show)
         [standing] = standings(database, [show])
         facts = {"id": show.id, "title": show.title, "added": followed.added, **asdict(standing)}
-        made = _save(settings, database, show, output) if output else {}
+        made = Saver(database, store, output, format, handoff).save(show) if output else {}
         return facts | made | {"warnings": followed.warnings}
 
     faults = []
@@ -154,24 +173,6 @@ def _work(settings: "Settings", database: "Database", show: "Show") -> None:
                 runner.run(jobs[0].id)
             else:
                 time.sleep(POLL_SECONDS)
-
-
-def _save(settings: "Settings", database: "Database", show: "Show", folder: Path) -> dict[str, Any]:
-    from coldopen.service.db import published
-    from coldopen.service.episode_files import TRAILER_AUDIO, EpisodeFiles, open_files
-
-    files, saved = open_files(settings), []
-    for trailer in published.of_show(database, show):
-        episode, made = trailer.episode, published.rendition(database, trailer.token)
-        stored = made and EpisodeFiles.of(files, episode.id).trailer(made.id, made.attempt)
-        if stored and (audio := stored.read(TRAILER_AUDIO)):
-            title = re.sub(r"\W+", "-", episode.title or "").encode()[:_NAME_BYTES]
-            # Titles repeat, so part of the id keeps the names apart.
-            name = f"{title.decode(errors='ignore').strip('-') or 'episode'}-{episode.id[-6:]}"
-            (path := folder / f"{name}.trailer.mp3").write_bytes(audio)
-            notes = {name: trailer.result.get(name, []) for name in ("review", "warnings")}
-            saved.append({"file": str(path), **notes})
-    return {"files": [trailer["file"] for trailer in saved], "trailers": saved}
 
 
 def _failures(database: "Database", show: "Show") -> list[str]:

@@ -9,8 +9,10 @@ from fastapi.concurrency import run_in_threadpool
 
 from coldopen.edit_list import Clip, word_range
 from coldopen.errors import ColdopenError
+from coldopen.options import SoundOptions
 from coldopen.results.trailer import describe_clip
 from coldopen.service.db import edits
+from coldopen.service.sounds import ids_in
 from coldopen_app import heavy, revising
 from coldopen_app.auth import client_of, keyed_router
 from coldopen_app.editor import EditSession
@@ -76,8 +78,19 @@ async def put_edit(
 ) -> EditView:
     """Renders these clips in the order given, and publishes them under a new address."""
     edit = await heavy.run(request, heavy.READS, revising.plan, desk, target, wanted)
-    language = desk.analysis.language
-    await heavy.run(request, heavy.EDITS, revising.render, desk, target, edit, language)
+    language, sounds = desk.analysis.language, revising.present_sounds(desk)
+    await heavy.run(request, heavy.EDITS, revising.render, desk, target, edit, language, sounds)
+    return await run_in_threadpool(_changed, request, response, target)
+
+
+@router.put("/v1/episodes/{id}/edit/sound", responses=documented(400, 412, 413))
+async def put_sound(
+    request: Request, response: Response, desk: OwnDesk, target: Target, wanted: SoundOptions
+) -> EditView:
+    """An edit that keeps the clips, with these sounds and no others around them."""
+    sounds, language = ids_in(wanted), (desk.job.result or {})["language"]
+    edit = await heavy.run(request, heavy.READS, revising.plan_sound, desk, target, sounds)
+    await heavy.run(request, heavy.EDITS, revising.render, desk, target, edit, language, sounds)
     return await run_in_threadpool(_changed, request, response, target)
 
 

@@ -157,6 +157,7 @@ async def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> 
     """
     service = service_of(request)
     values = polling.checked(changes, service.settings)
+    polling.check_sounds(service.settings, show.client, show, values)
     if changes.feed_url:
         # Answers hide the login, so an address that is sent back has none.
         values["feed_url"] = with_login(spellings(changes.feed_url)[0], show.feed_url)

@@ -4,10 +4,12 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from coldopen.errors import BadInputError, ConflictError
-from coldopen.service.db import amendments, earlier_addresses, edits, episodes
-from coldopen.service.db.rows import Status
+from coldopen.service.db import amendments, earlier_addresses, edits, episodes, shows
+from coldopen.service.db.rows import Episode, Job, Status
+from coldopen.service.sounds import SoundLibrary, ids_in
 from coldopen_app import intake
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
+from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, documented, not_found
 from coldopen_app.routes.editing import AddedTrailer, job_named
 from coldopen_app.routes.public import file_responses
@@ -41,6 +43,16 @@ async def get_trailer_audio(
     return await service.playback.answer(request, edit or job, "mp3", headers)
 
 
+def _inherited_sounds(
+    service: Service, episode: Episode, main: Job, wanted: TrailerRequest
+) -> dict[str, str]:
+    """The show's, or else the episode's own trailer's, for the parts that are not asked about."""
+    show = shows.find(service.database, episode.client, episode.show_id)
+    ids = ids_in(show.options(episode) if show else main.options)
+    library = SoundLibrary.of(service.files, episode.client)
+    return {p: id for p, id in ids.items() if p not in wanted.model_fields_set and library.find(id)}
+
+
 @router.post(
     "/v1/episodes/{id}/trailers", status_code=202, responses=documented(400, 409, 413, 429)
 )
@@ -60,10 +72,12 @@ def add_trailer(
         "title": options.title or main.options.title,
         "description": options.description or episode.description,
     }
-    intake.check_queue(service, episode.client, wanted.priority)
-    job = episodes.add_trailer(
-        service.database, episode, options.model_copy(update=inherited), wanted.priority
+    options = options.model_copy(
+        update=inherited | _inherited_sounds(service, episode, main, wanted)
     )
+    intake.check_sounds(service, episode.client, options)
+    intake.check_queue(service, episode.client, wanted.priority)
+    job = episodes.add_trailer(service.database, episode, options, wanted.priority)
     service.on_new_job()
     response.headers["Location"] = f"/v1/episodes/{episode.id}/trailers/{job.id}"
     return job_view(request, job, found[1])

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints
 
+from coldopen.audio.show_sound import Part
 from coldopen.limits import MAX_TITLE_CHARACTERS
 from coldopen.options import Options
 from coldopen.progress import Stage
@@ -93,6 +94,7 @@ class TrailerView(TrailerLink):
     language: str = Field(examples=["en"])
     clips: list[ClipView]
     strong_language: list[str] = Field(default=[], description="The swear words that it holds.")
+    sounds: dict[Part, str] = Field(default={}, description="The ids of those mixed in.")
     warnings: list[str]
     timings: dict[str, Any]
 

@@ -14,6 +14,7 @@ ARTWORK = "artwork.jpg"
 CORRECTIONS = "corrections.json"
 TRAILER_AUDIO = "trailer.mp3"
 TRAILER_DOCUMENT = "trailer.json"
+VIDEO = "video.mp4"
 _MARK = "coldopen.txt"
 
 

@@ -10,6 +10,7 @@ from coldopen.service.db.database import Database
 from coldopen.service.db.rows import Edit, Status
 from coldopen.service.db.tables import edits, jobs, litter
 from coldopen.service.db.tables import episodes as episodes_table
+from coldopen.service.db.videos import IS_VIDEO
 from coldopen.service.episode_files import (
     EPISODES,
     GIVEN_TRANSCRIPT,
@@ -34,7 +35,9 @@ class Differences:
 def _expected(database: Database, store: Files) -> dict[str, tuple[str | None, set[str]]]:
     """For each episode, the paths of its audio and of its other files that cannot be made again."""
     made = sa.union_all(
-        sa.select(jobs.c.episode_id, jobs.c.id, jobs.c.attempt).where(jobs.c.status == Status.DONE),
+        sa.select(jobs.c.episode_id, jobs.c.id, jobs.c.attempt).where(
+            jobs.c.status == Status.DONE, ~IS_VIDEO
+        ),
         sa.select(edits.c.episode_id, edits.c.id, sa.literal(Edit.attempt)),
     )
     columns = episodes_table.c["id", "digest", "source_used_at", "has_transcript"]

@@ -49,10 +49,11 @@ def stand_in(palette: Palette, box: Box) -> Pixels:
     """For a missing cover: rings that spread like sound."""
     x, y = _grid(box)
     distance = np.hypot(x - 0.3 * box.width, y - 0.7 * box.height)
-    pixels = _mixed(palette.glow, palette.accent, np.full_like(distance, 0.08))
-    for radius, share in ((0.86, 0.1), (0.68, 0.16), (0.5, 0.26), (0.33, 0.45), (0.17, 1)):
-        pixels = _mixed(pixels, palette.accent, share * (radius * box.width - distance).clip(0, 1))
-    return pixels
+    tint = np.array([0.2 + 0.62 * part / max(palette.glow) for part in palette.glow], np.float32)
+    pixels = _mixed(palette.glow, tint, np.full_like(distance, 0.1))
+    for radius, share in ((0.86, 0.14), (0.68, 0.2), (0.5, 0.3), (0.33, 0.5)):
+        pixels = _mixed(pixels, tint, share * (radius * box.width - distance).clip(0, 1))
+    return _mixed(pixels, palette.accent, (0.17 * box.width - distance).clip(0, 1))
 
 
 def background(frame: Box, picture: Box, palette: Palette, cover: Pixels | None) -> Canvas:

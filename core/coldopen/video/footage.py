@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 from typing import cast
 
@@ -12,7 +11,7 @@ import numpy as np
 from av.stream import Disposition
 
 from coldopen.audio.artwork import PIXEL_LIMIT
-from coldopen.audio.reader import Source, open_source
+from coldopen.audio.reader import Audio, Source, open_source
 from coldopen.edit_list import Trailer
 from coldopen.spans import Span
 from coldopen.video.canvas import Box, Canvas
@@ -123,12 +122,12 @@ class _Fitter:
 
 
 @contextmanager
-def open_footage(path: Path | None) -> Iterator[Footage | None]:
+def open_footage(episode: Audio | None) -> Iterator[Footage | None]:
     """None for an episode that has no moving picture."""
-    if path is None:
+    if episode is None:
         yield None
         return
-    with open_source(path) as source:
+    with open_source(episode) as source:
         footage = None
         stills = Disposition.attached_pic | Disposition.timed_thumbnails
         for stream in source.container.streams.video:

@@ -14,7 +14,7 @@ _GREY = 0.03  # The mean chroma under which a cover has no colour to speak of.
 _SECOND_HUE_SHARE = 0.12  # Of the main hue's weight.
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 # Of background and accent, for a show with no cover: plum, navy, teal, forest, wine and indigo.
-_STOCK_HUES = ((0.78, 0.04), (0.61, 0.5), (0.52, 0.38), (0.43, 0.2), (0.95, 0.08), (0.69, 0.46))
+_STOCK_HUES = ((0.78, 0.04), (0.61, 0.03), (0.52, 0.11), (0.43, 0.2), (0.95, 0.08), (0.69, 0.46))
 
 
 def luminance(colour: Colour) -> float:
@@ -24,9 +24,9 @@ def luminance(colour: Colour) -> float:
     return float(linear @ _LUMINANCE)
 
 
-def _shade(hue: float, saturation: float, brightness: float) -> Colour:
+def _shade(hue: float, saturation: float, brightness: float, least: int = 0) -> Colour:
     """The colour of that luminance. At one HSL lightness, yellow is far brighter than blue."""
-    shades = (colorsys.hls_to_rgb(hue, step / 100, saturation) for step in range(101))
+    shades = (colorsys.hls_to_rgb(hue, step / 100, saturation) for step in range(least, 101))
     return next(shade for shade in shades if luminance(shade) >= brightness)
 
 
@@ -44,7 +44,7 @@ class Palette:
         return cls(
             glow=_shade(main, saturation, 0.055),
             deep=_shade(main, saturation, 0.005),
-            accent=_shade(accent, 0.95, 0.48),
+            accent=_shade(accent, 0.9, 0.48, least=62),  # A darker green or cyan glares.
         )
 
     @classmethod

@@ -13,6 +13,7 @@ from coldopen.audio.decode import Cover, probe, read_full_quality
 from coldopen.audio.encoders import INDEX_FIRST, M4A
 from coldopen.audio.mastering import master
 from coldopen.audio.mp3_writer import atomic_write
+from coldopen.audio.reader import Audio
 from coldopen.edit_list import Trailer
 from coldopen.errors import BadInputError
 from coldopen.spans import Span
@@ -48,7 +49,7 @@ def render_video(
     title: str,
     show: str = "",
     cover: Cover | None = None,
-    episode: Path | None = None,
+    episode: Audio | None = None,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> tuple[str, ...]:
     """Returns warnings.

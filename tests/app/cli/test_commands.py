@@ -176,3 +176,29 @@ def test_help_imports_no_heavy_library():
     code = "import sys, coldopen_app.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pydantic", "av", "sqlalchemy", "rich"} & set(loaded)
+
+
+def test_one_edit_list_gives_a_video_with_music_and_an_editors_files(run, sample, tmp_path):
+    sting = recordings.write(tmp_path / "sting.wav", recordings.tone(0.5))
+    (clips := tmp_path / "clips.json").write_text('[{"start": 40, "end": 41}]')
+    output, parts = tmp_path / "clip.mp4", tmp_path / "parts"
+    options = ["--aspect", "1:1", "--intro", sting, "--handoff", parts, "--clips", clips, "--json"]
+    result = made(run("trailer", sample, "-o", output, *options))
+    with av.open(output) as file:
+        assert file.streams.video[0].height == 1080
+        assert file.duration / 1e6 == pytest.approx(result["duration"], abs=0.1)
+    start = float((parts / "audacity-labels.txt").read_text("utf-8").split("\t")[0])
+    assert start == result["clips"][0]["start"]
+    assert run("trailer", sample, "-o", tmp_path / "a.mp3", "--aspect", "1:1").exit_code == 2
+    assert "is an input" in run("trailer", sample, "-o", sting, "--intro", sting).stderr
+
+
+def test_short_soundbites_differ_and_keep_their_length_with_a_sting(run, sample, tmp_path):
+    sting = recordings.write(tmp_path / "sting.wav", recordings.tone(3))
+    options = ["--style", "soundbite", "--seconds", 20, "--intro", sting, "-o", tmp_path / "a.wav"]
+    best, other = (
+        made(run("trailer", sample, *options, "--json", "--soundbite", n)) for n in (1, 2)
+    )
+    assert [best["duration"], other["duration"]] == pytest.approx([20, 20], rel=0.1)
+    assert said(other) == best["runners_up"][0]["text"] != said(best)
+    assert run("trailer", sample, "--soundbite", 2).exit_code == 2

@@ -16,9 +16,10 @@ from coldopen_worker.jobs.messages import (
     Answer,
     EngineError,
     Failed,
-    JobInput,
     ProgressUpdate,
     Ready,
+    Task,
+    VideoInput,
 )
 
 log = logging.getLogger(__name__)
@@ -64,14 +65,17 @@ def main(pipe: Connection, settings: Settings, folder: Path) -> None:
     send(Ready(Recognizer(settings).device))
     while True:
         try:
-            task: JobInput = pipe.recv()
+            task: Task = pipe.recv()
         except (EOFError, ConnectionResetError):
             return die_with_parent(clean_up)
         with about_episode(task.episode.id):
             answer: Answer
             try:
                 folder.mkdir(parents=True)
-                answer = handler.make(task)
+                if isinstance(task, VideoInput):
+                    answer = handler.make_video(task)
+                else:
+                    answer = handler.make(task)
             except Exception as error:
                 answer = Failed(_explained(error))
             clean_up()

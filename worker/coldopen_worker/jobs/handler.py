@@ -14,14 +14,17 @@ from coldopen.limits import MAX_TITLE_CHARACTERS
 from coldopen.progress import Progress, Stage
 from coldopen.selection.exclusions import Avoid
 from coldopen.service import boilerplate, correcting
+from coldopen.service.deliverables import StoredTrailer
 from coldopen.service.episode_files import (
     GIVEN_TRANSCRIPT,
     TRAILER_AUDIO,
+    VIDEO,
     EpisodeFiles,
     open_files,
     require_mark,
 )
 from coldopen.service.publishing import publish
+from coldopen.service.sounds import Loaded, SoundLibrary, ids_in
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen.structure.corrections import correct_analysis
@@ -29,7 +32,7 @@ from coldopen.transcript import Transcript
 from coldopen_worker.jobs import feed_extras
 from coldopen_worker.jobs.download_check import check_download
 from coldopen_worker.jobs.feed_extras import Verdict
-from coldopen_worker.jobs.messages import JobInput, JobOutput
+from coldopen_worker.jobs.messages import JobInput, JobOutput, VideoInput, VideoOutput
 from coldopen_worker.pipeline.pipeline import Pipeline
 
 
@@ -61,7 +64,8 @@ class JobHandler:
         try:
             began = time.perf_counter()
             avoid = Avoid(order.blocked_phrases, others.wording)
-            trailer = self._trailer(source, output, order, files, avoid)
+            used = SoundLibrary.of(store, job.client).load(ids_in(job.options))
+            trailer = self._trailer(source, output, order, files, avoid, used)
             surveyed = self._survey(source, files.checkpoints)
         except BadInputError as error:
             # The decoder cannot tell a bad file from a disk that has gone from under it.
@@ -76,7 +80,7 @@ class JobHandler:
         ):  # The episode was deleted meanwhile.
             raise SourceGoneError
         stored = files.trailer(job.id, job.attempt)
-        result = publish(stored, trailer, output)
+        result = publish(stored, trailer, output, used.ids)
         corrections = correcting.load(files)  # Afresh, since the job may have taken minutes.
         corrected = partial(correct_analysis, analysis, corrections)
         result = correcting.bring_up_to_date(stored, result, corrections, corrected)
@@ -89,6 +93,16 @@ class JobHandler:
         return JobOutput(
             result, result["timings"], analysis.duration, surveyed.duration, repetitive, title
         )
+
+    def make_video(self, task: VideoInput) -> VideoOutput:
+        job, order = task.job, task.job.video
+        assert order
+        require_mark(store := open_files(self.settings))
+        output, progress = self.folder / VIDEO, partial(self.progress, "render")
+        trailer = StoredTrailer(store, task.episode, order.rendition_id, order.attempt)
+        result = trailer.write_video(output, order.aspect, order.picture, task.show, progress)
+        EpisodeFiles.of(store, job.episode_id).trailer(job.id, job.attempt).write(VIDEO, output)
+        return VideoOutput(result)
 
     def _survey(self, source: Path, files: Files, stage: Stage = "render") -> Survey:
         """Transcribing a whole episode in one go leaves it behind. Otherwise it takes a pass."""
@@ -105,6 +119,7 @@ class JobHandler:
         order: JobInput,
         files: EpisodeFiles,
         avoid: Avoid,
+        used: Loaded,
     ) -> Trailer:
         episode, options, settings = order.episode, order.job.options, self.settings
         cover, warnings = (
@@ -124,8 +139,10 @@ class JobHandler:
                 avoid,
                 cover,
                 correcting.load(files),
+                sound=used.sound,
             )
-            return replace(trailer, warnings=(*trailer.warnings, *verdict.warnings, *warnings))
+            beside = (*verdict.warnings, *warnings, *used.warnings)
+            return replace(trailer, warnings=trailer.warnings + beside)
 
         if not (episode.has_transcript or episode.transcript_url):
             return make(Verdict())

@@ -23,6 +23,15 @@ class JobInput:
 
 
 @dataclass(frozen=True)
+class VideoInput:
+    """Asks for the job's video. The answer is `VideoOutput`."""
+
+    job: Job
+    episode: Episode
+    show: str  # Its title, if the episode has one.
+
+
+@dataclass(frozen=True)
 class Ready:
     """The child's first answer, unasked, when its models are loaded."""
 
@@ -40,6 +49,11 @@ class JobOutput:
 
 
 @dataclass(frozen=True)
+class VideoOutput:
+    description: dict[str, object]
+
+
+@dataclass(frozen=True)
 class Failed:
     error: ColdopenError
 
@@ -50,7 +64,8 @@ class ProgressUpdate:
     fraction: float = 0
 
 
-Answer = Ready | JobOutput | Failed
+Task = JobInput | VideoInput
+Answer = Ready | JobOutput | VideoOutput | Failed
 
 
 class EngineError(ColdopenError):

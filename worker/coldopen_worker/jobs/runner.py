@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -19,10 +20,21 @@ from coldopen.service.periodic import Periodic
 from coldopen.settings import Settings
 from coldopen_worker.jobs.attempts import RENEW_SECONDS, Attempts, Lost, TimeToStop
 from coldopen_worker.jobs.downloader import Downloader
-from coldopen_worker.jobs.messages import EngineError, JobInput, JobOutput, ProgressUpdate
+from coldopen_worker.jobs.messages import (
+    Answer,
+    EngineError,
+    JobInput,
+    JobOutput,
+    ProgressUpdate,
+    Task,
+    VideoInput,
+    VideoOutput,
+)
 from coldopen_worker.jobs.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
+
+A = TypeVar("A", bound=Answer)
 
 EVERY_JOB = sa.true()
 
@@ -94,7 +106,7 @@ class Runner:
         job, episode = claimed
         with self._attempts.settling(job):
             log.info("Job started", extra={"job": job.id, "attempt": job.attempt})
-            self._attempt(job, episode)
+            (self._make_video if job.video else self._attempt)(job, episode)
 
     def _attempt(self, job: Job, episode: Episode) -> None:
         database = self._database
@@ -109,7 +121,7 @@ class Runner:
             blocked_phrases=show.blocked_phrases if show else (),
             neighbours=shows.neighbours(database, job) if show else [],
         )
-        made = self._perform(order)
+        made = self._perform(order, JobOutput)
         timings = made.timings | fetching
         result = {**made.description, "timings": timings}
         facts = made.heard, made.duration, made.title
@@ -118,7 +130,14 @@ class Runner:
         with suppress(UnavailableError):  # The show's next episode finds them again.
             episodes.correct(database, made.repetitive, job)
 
-    def _perform(self, order: JobInput) -> JobOutput:
+    def _make_video(self, job: Job, episode: Episode) -> None:
+        disk.require_room(self._settings)
+        show = shows.find(self._database, job.client, job.show_id)
+        made = self._perform(VideoInput(job, episode, show.title if show else ""), VideoOutput)
+        self._attempts.record(partial(queue.finish_video, self._database, job, made.description))
+        log.info("Job done", extra={"job": job.id})
+
+    def _perform(self, order: Task, expected: type[A]) -> A:
         interval = min(RENEW_SECONDS, self._settings.lease_seconds / 3)
         shown, renew_at = ProgressUpdate(), 0.0
 
@@ -131,4 +150,4 @@ class Runner:
                 raise Lost
             shown, renew_at = step, time.monotonic() + interval
 
-        return self._engine.run(order, JobOutput, watch)
+        return self._engine.run(order, expected, watch)

@@ -19,9 +19,9 @@ from coldopen_worker.jobs.messages import (
     Answer,
     EngineError,
     Failed,
-    JobInput,
     ProgressUpdate,
     Ready,
+    Task,
 )
 
 LISTEN_SECONDS = 0.2
@@ -64,7 +64,7 @@ class Supervisor:
         self._child = process, ours
         self.device = self.run(None, Ready, watch).device
 
-    def run(self, task: JobInput | None, expected: type[A], watch: Watch) -> A:
+    def run(self, task: Task | None, expected: type[A], watch: Watch) -> A:
         try:
             answer = self._converse(task, watch)
         except BaseException:
@@ -77,7 +77,7 @@ class Supervisor:
         assert isinstance(answer, expected)
         return answer
 
-    def _converse(self, task: JobInput | None, watch: Watch) -> Answer:
+    def _converse(self, task: Task | None, watch: Watch) -> Answer:
         assert self._child
         process, pipe = self._child
         step, moved = ProgressUpdate(), time.monotonic()

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from coldopen.errors import ConflictError
-from coldopen.service.db import pending_deletes
+from coldopen.service.db import pending_deletes, videos
 from coldopen.service.db.database import Database
 from coldopen.service.db.edits import lock_episode
 from coldopen.service.db.rows import ABANDONED, Edit, Job
@@ -52,9 +52,10 @@ def resubmit(database: Database, episode_id: str, **changes: Any) -> None:
 
 
 def delete_trailer(database: Database, job: Job) -> None:
-    """An added one, with its edits."""
+    """An added one, with its edits and videos."""
     with database.begin() as transaction:
         lock_episode(transaction, job.episode_id)
+        videos.remove_those_of(transaction, job)
         gone = edits.delete().where(edits.c.episode_id == job.episode_id, edits.c.job_id == job.id)
         made = [
             (id, Edit.attempt) for id in transaction.execute(gone.returning(edits.c.id)).scalars()

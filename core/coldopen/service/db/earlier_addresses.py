@@ -6,10 +6,11 @@ from coldopen.service.db.database import Database
 from coldopen.service.db.edits import lock_episode
 from coldopen.service.db.rows import Episode, Status, is_added
 from coldopen.service.db.tables import edits, job_of, jobs
+from coldopen.service.db.videos import IS_VIDEO
 
 
 def _tokens(transaction: sa.Connection, episode: Episode) -> list[str]:
-    query = jobs.select().where(jobs.c.episode_id == episode.id).order_by(jobs.c.id)
+    query = jobs.select().where(jobs.c.episode_id == episode.id, ~IS_VIDEO).order_by(jobs.c.id)
     own = [*map(job_of, transaction.execute(query))]
     present = {
         (episode if job.main else job).edit_id or job.id

@@ -26,6 +26,7 @@ from coldopen.service.db.rows import (
 )
 from coldopen.service.db.searching import episode_search
 from coldopen.service.db.tables import episode_of, episodes, job_of, jobs, shows, takedowns
+from coldopen.service.db.videos import IS_VIDEO
 from coldopen.service.episode_files import episode_folder, source_folder
 
 EXPIRED_AT_ONCE = 100
@@ -145,7 +146,8 @@ def set_review(database: Database, episode_id: str, needed: bool) -> None:
 
 
 def _jobs_of(transaction: sa.Connection, episode_id: str) -> list[Job]:
-    query = jobs.select().where(jobs.c.episode_id == episode_id).order_by(jobs.c.id)
+    """Its trailers' jobs."""
+    query = jobs.select().where(jobs.c.episode_id == episode_id, ~IS_VIDEO).order_by(jobs.c.id)
     return [job_of(row) for row in transaction.execute(query)]
 
 

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from coldopen.service.db.database import Database
 from coldopen.service.db.rows import Edit, Episode, Rendition, Show, Status, is_added
 from coldopen.service.db.tables import edits, episode_of, episodes, job_of, jobs, show_of, shows
+from coldopen.service.db.videos import IS_VIDEO
 
 
 def _public(show_id: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
@@ -16,7 +17,7 @@ def _public(show_id: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
 
 _MAIN = jobs.c.main == sa.true()
 _TOKEN = sa.bindparam("token", type_=sa.Text)
-_JOB = jobs.select().where(jobs.c.token == _TOKEN, _public(jobs.c.show_id))
+_JOB = jobs.select().where(jobs.c.token == _TOKEN, ~IS_VIDEO, _public(jobs.c.show_id))
 _EDIT = edits.select().join(episodes).where(edits.c.token == _TOKEN, _public(episodes.c.show_id))
 _CURRENT = (
     sa.select(episodes, sa.func.coalesce(edits.c.token, jobs.c.token))

@@ -17,7 +17,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 
 from coldopen.progress import Stage
-from coldopen.service.db import fair_queue, screening, stats, webhook_outbox
+from coldopen.service.db import fair_queue, screening, stats, videos, webhook_outbox
 from coldopen.service.db.database import Database, Now
 from coldopen.service.db.rows import UNFINISHED, Episode, Job, Priority, Status
 from coldopen.service.db.searching import episode_search
@@ -192,8 +192,15 @@ def finish(
             search = episode_search(transaction, replace(episode, title=tagged))
             untitled = episodes.update().where(episodes.c.id == episode.id, ~episodes.c.retitled)
             transaction.execute(untitled.values(title=tagged, search=search))
+        if job.main or job.remake:  # In the same step, or the episode's file could go in between.
+            videos.add_for_show(transaction, job.episode_id, job.priority)
         stats.count_work(transaction, result["timings"], audio_seconds if job.main else 0)
         return True
+
+
+def finish_video(database: Database, job: Job, result: dict[str, Any]) -> bool:
+    with database.begin() as transaction:
+        return bool(_end(transaction, _held(job), status=Status.DONE, progress=1, result=result))
 
 
 def fail(database: Database, job: Job, code: str, error: str) -> bool:

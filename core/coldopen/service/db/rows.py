@@ -5,11 +5,11 @@ import secrets
 import time
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 from coldopen.options import Options
 from coldopen.progress import Stage
-from coldopen.styles import Style
+from coldopen.styles import Aspect, Picture, Style
 
 
 class Status(StrEnum):
@@ -79,6 +79,11 @@ class Show:
     webhook_url: str | None
     opted_out: bool
     paused: bool
+    intro: str | None
+    bed: str | None
+    outro: str | None
+    videos: tuple[Aspect, ...]
+    picture: Picture
     # Polling
     conditions: dict[str, str]  # The headers that make the next request conditional.
     polled_at: float | None
@@ -93,6 +98,9 @@ class Show:
             title=episode.title,
             description=episode.description,
             vocabulary=self.vocabulary,
+            intro=self.intro,
+            bed=self.bed,
+            outro=self.outro,
         )
 
 
@@ -145,8 +153,34 @@ class Episode:
 
 
 @dataclass(frozen=True, slots=True)
+class VideoOrder:
+    trailer_id: str | None  # Of an added trailer.
+    aspect: Aspect
+    picture: Picture
+    # The job or edit that it shows, and the corrections that this had then.
+    rendition_id: str
+    attempt: int
+    revision: str | None
+
+    @classmethod
+    def of(
+        cls, made: "Rendition", trailer_id: str | None, aspect: Aspect, picture: Picture
+    ) -> Self:
+        revision = (made.result or {}).get("revision")
+        return cls(trailer_id, aspect, picture, made.id, made.attempt, revision)
+
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """An episode has one video of each."""
+        return self.trailer_id, self.aspect, self.picture
+
+    def shows(self, made: "Rendition") -> bool:
+        return self == self.of(made, self.trailer_id, self.aspect, self.picture)
+
+
+@dataclass(frozen=True, slots=True)
 class Job:
-    """The making of one trailer."""
+    """The making of one trailer, or of one video."""
 
     id: str
     episode_id: str
@@ -181,6 +215,7 @@ class Job:
     # An added trailer's edits, as the episode has those of its main one.
     edit_id: str | None = None
     earlier_edits: list[str | None] | None = None
+    video: VideoOrder | None = None
 
 
 def is_added(job: Job, first_job_id: str) -> bool:

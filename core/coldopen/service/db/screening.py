@@ -9,6 +9,7 @@ from coldopen.selection.exclusions import Avoid
 from coldopen.service.db.database import Database
 from coldopen.service.db.rows import Job, Show
 from coldopen.service.db.tables import edits, episodes, jobs, shows
+from coldopen.service.db.videos import IS_VIDEO
 
 _BETWEEN_CLIPS = "coldopencut"  # A word in no phrase, so that none is found across a cut.
 _own = episodes.alias("own")
@@ -56,10 +57,10 @@ def screen(database: Database, show: Show, added: Collection[str] = ()) -> None:
         made, edited = (
             transaction.execute(
                 sa.select(*table.c["id", "result", "blocked"]).where(
-                    table.c.episode_id.in_(own), table.c.result.is_not(None)
+                    table.c.episode_id.in_(own), table.c.result.is_not(None), trailers
                 )
             ).all()
-            for table in (jobs, edits)
+            for table, trailers in ((jobs, ~IS_VIDEO), (edits, sa.true()))
         )
     # This takes a second for a thousand trailers, so it is in no transaction.
     liable = {row.id: row.result for row in (*made, *(row for row in edited if row.blocked))}

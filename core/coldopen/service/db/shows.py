@@ -58,6 +58,11 @@ def ids(client: str, words: str | None) -> sa.Select[str]:
     return sa.select(shows.c.id).where(shows.c.client == client, *matching(shows.c.search, words))
 
 
+def using_sound(database: Database, client: str, sound_id: str) -> Show | None:
+    uses = sa.literal(sound_id).in_([shows.c.intro, shows.c.bed, shows.c.outro])
+    return next(iter(_matching(database, shows.c.client == client, uses)), None)
+
+
 def back_filling(database: Database, client: str, limit: int) -> list[Show]:
     own = (jobs.c.show_id == shows.c.id, jobs.c.client == shows.c.client)
     busy = sa.exists().where(*own, jobs.c.status.in_(UNFINISHED), fair_queue.BACKLOG)

@@ -65,6 +65,9 @@ shows = Table(
     Column("blocked_phrases", JSON, nullable=False),
     Column("webhook_url", Text),
     Column("opted_out", Boolean, nullable=False),
+    *(Column(part, Text) for part in ("intro", "bed", "outro")),
+    Column("videos", JSON, nullable=False, server_default="[]"),
+    Column("picture", Text, nullable=False, server_default="source"),
     Column("paused", Boolean, nullable=False, default=False),
     Column("conditions", JSON, nullable=False),
     Column("polled_at", Double),
@@ -157,6 +160,7 @@ jobs = Table(
     Column("earlier_edits", JSON(none_as_null=True)),
     Column("blocked", Boolean, nullable=False, default=False, index=True),
     Column("withdrawn", Boolean, nullable=False, default=False),
+    Column("video", JSON(none_as_null=True)),
     # Columns after an id are there so that counting never reads the table.
     Index(
         "jobs_in_line",

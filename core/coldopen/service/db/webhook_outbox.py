@@ -27,8 +27,10 @@ def announce(transaction: sa.Connection, job: Job, happened: str | None = None) 
     episode = transaction.execute(episodes.select().where(episodes.c.id == job.episode_id)).one()
     if not episode.webhook_url:
         return
+    kind = "video" if job.video else "episode" if job.main else "trailer"
+    ids = {"trailer_id": job.video.trailer_id, "video_id": job.id} if job.video else {}
     event = {
-        "type": f"{'episode' if job.main else 'trailer'}.{happened or job.status}",
+        "type": f"{kind}.{happened or job.status}",
         "timestamp": datetime.now(UTC).isoformat(),
         "data": {
             "id": episode.id,
@@ -36,6 +38,7 @@ def announce(transaction: sa.Connection, job: Job, happened: str | None = None) 
             "trailer_id": job.id,
             "status": job.status,
             "error": {"code": job.error_code, "detail": job.error} if job.error else None,
+            **ids,
         },
     }
     transaction.execute(

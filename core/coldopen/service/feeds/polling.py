@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
@@ -12,9 +12,11 @@ from coldopen.service import safe_http
 from coldopen.service.db import imports, shows
 from coldopen.service.db.database import Database, Now
 from coldopen.service.db.rows import Show
+from coldopen.service.episode_files import open_files
 from coldopen.service.fair_threads import FairThreads, Task
 from coldopen.service.feeds.fetching import Fetcher, spellings
 from coldopen.service.feeds.show_options import ShowOptions
+from coldopen.service.sounds import SoundLibrary, ids_in
 from coldopen.settings import Settings
 from coldopen.text.languages import with_script
 
@@ -32,6 +34,15 @@ def checked(choices: ShowOptions, settings: Settings, every: bool = False) -> di
     if choices.language is not None:
         values["language"] = with_script(choices.language) if choices.language else None
     return values
+
+
+def check_sounds(
+    settings: Settings, client: str, show: Show | None, values: dict[str, Any]
+) -> None:
+    """Those that the show would have with these values must exist, and fit its length."""
+    choices = ShowOptions.model_construct(**(asdict(show) if show else {}) | values)
+    if (ids := ids_in(choices)) and values.keys() & {*ids, "seconds"}:
+        SoundLibrary.of(open_files(settings), client).check(ids, choices.seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +72,7 @@ def follow(
     reading = Fetcher(settings.allow_hosts).discover(url)
     warnings, url, interval = reading.feed.warnings, spellings(url)[0], settings.poll_seconds
     show = followed_at(database, client, reading.url, url)
+    check_sounds(settings, client, show, checked(choices, settings))
     if restore_deleted:
         origins = [shows.address_of(client, each) for each in (url, reading.url)]
         shows.forget_takedowns(database, [show.origin, *origins] if show else origins)

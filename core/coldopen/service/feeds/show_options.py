@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import Field, StrictBool
 
 from coldopen.limits import (
     DEFAULT_TRAILER_SECONDS,
@@ -10,8 +10,8 @@ from coldopen.limits import (
     MAX_TRAILER_SECONDS,
     MIN_TRAILER_SECONDS,
 )
-from coldopen.options import Vocabulary
-from coldopen.styles import Style
+from coldopen.options import SoundOptions, Vocabulary
+from coldopen.styles import Aspect, Picture, Style
 
 Address = Annotated[
     str,
@@ -24,9 +24,7 @@ PastedAddress = Annotated[
 Phrase = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 
 
-class ShowOptions(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class ShowOptions(SoundOptions):
     seconds: float = Field(
         default=DEFAULT_TRAILER_SECONDS, ge=MIN_TRAILER_SECONDS, le=MAX_TRAILER_SECONDS, strict=True
     )
@@ -37,6 +35,12 @@ class ShowOptions(BaseModel):
     vocabulary: Vocabulary = None
     blocked_phrases: list[Phrase] = Field(
         default=[], max_length=200, description="A sentence that holds one is in no trailer."
+    )
+    videos: list[Aspect] = Field(
+        default=[], max_length=len(Aspect), description="Each trailer gets a video of each shape."
+    )
+    picture: Picture = Field(
+        default=Picture.SOURCE, description="`source` shows a video episode's own picture."
     )
     webhook_url: Address | None = Field(default=None, description="For all the show's episodes.")
     opted_out: StrictBool = Field(

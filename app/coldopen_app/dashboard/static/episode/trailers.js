@@ -8,7 +8,8 @@ import { button, formDialog, tabs, trailerFields } from "../parts/controls.js";
 import { confirmed } from "../parts/messages.js";
 import { forgetDrafts } from "./draft.js";
 
-export const nameOf = ({ options }) => `${capital(options.style)}, ${options.seconds} s`;
+export const nameOf = ({ options: { style, soundbite, seconds } }) =>
+  `${capital(style)}${soundbite > 1 ? ` ${soundbite}` : ""}, ${seconds} s`;
 
 /** What a remake came to, given the automatic trailer before it and after. */
 export function remakeReport(before, after, edited) {

@@ -19,6 +19,7 @@ import { episodeFacts } from "../parts/episode-list.js";
 import { confirmed } from "../parts/messages.js";
 import { facts, notice, pageHead } from "../parts/panels.js";
 import { episodeStatus, isActive } from "../parts/status.js";
+import { posting } from "../posting/dialog.js";
 
 const NOTES = {
   remaking:
@@ -67,6 +68,7 @@ export async function episodePage({ id, query, signal }) {
         ready && [
           button("Share", published(share), { symbol: "share" }),
           button("Download", published(download), { symbol: "download" }),
+          button("Video and more", published((_, { which }) => posting(id, which.trailer, refresh))),
         ],
         mayWrite() && [
           active && button("Cancel", step("cancel")),

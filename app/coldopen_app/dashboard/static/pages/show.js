@@ -20,6 +20,7 @@ import { episodeList, retryFailed } from "../parts/episode-list.js";
 import { confirmed, toast } from "../parts/messages.js";
 import { card, empty, facts, folded, notice, pageHead } from "../parts/panels.js";
 import { backfillProgress, showStatus } from "../parts/status.js";
+import { soundAndVideo } from "../posting/show-card.js";
 
 const STEPS = {
   running: { pause: "Pause", cancel: "Cancel" },
@@ -239,6 +240,7 @@ export async function showPage({ id, query, signal }) {
     card("Back-fill", state, progress, steps),
     folded("Publish", () => publish, wide),
     folded("Settings", () => settings(show, save, remake), wide),
+    folded("Sound and video", () => soundAndVideo(show, signal, changed), wide),
   ];
   return [head, h(".split", h(".stack", cards), episodes)];
 }
