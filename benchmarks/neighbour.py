@@ -35,7 +35,7 @@ def _probe(port: int, paths: list[str], seconds: float) -> list[list[float]]:
 
 
 def _p99(times: list[float]) -> float:
-    return statistics.quantiles(times, n=100)[-1]
+    return statistics.quantiles(times, n=100, method="inclusive")[-1]
 
 
 def _follow_slow_shows(client: Any, host: Any) -> None:

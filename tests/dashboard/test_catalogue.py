@@ -69,7 +69,7 @@ def test_a_failure_names_its_cause_and_is_retried_in_bulk(page, site, client, ho
     expect(page.get_by_role("heading", level=1)).to_have_text("late.mp3")
     expect(page.get_by_role("heading", name="Download refused")).to_be_visible()
 
-    (host.folder / "late.mp3").write_text("Not audio.")
+    (host.folder / "late.mp3").touch()
     page.get_by_role("link", name="Operations").click()
     expect(page.get_by_text("need a key with the admin scope")).to_be_visible()
     expect(region(page, "Failures")).to_contain_text("Download refused1 episode")

@@ -152,7 +152,7 @@ export async function showPage({ id, query, signal }) {
   const state = view("span", showStatus);
   const offer = (label, action) => mayWrite() && button(label, () => action().then(refresh));
   const listed = (filter, text) => h("a", { href: link(`shows/${id}`, { filter }) }, text);
-  const progress = view(".stack.tight", ({ episodes, left_out, remakes, withdrawn }) => [
+  const progress = view(".stack.tight", ({ episodes, left_out, remakes, withdrawn, opted_out }) => [
     backfillProgress({ episodes, left_out }),
     h(
       "p.facts",
@@ -166,6 +166,7 @@ export async function showPage({ id, query, signal }) {
       ),
     ),
     left_out > 0 &&
+      !opted_out &&
       h(
         ".actions",
         offer("Make the rest", () => post(`${path}/resume?newest=${sum(Object.values(episodes))}`)),
