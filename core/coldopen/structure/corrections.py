@@ -102,15 +102,17 @@ def correct_trailer(trailer: Trailer, corrections: Corrections, analysis: Analys
     if not corrections.words:
         return trailer
     said = [word for sentence in analysis.sentences for word in sentence.words]
+    touched = {n for each in corrections.words for n in said_between(said, each.start, each.end)}
 
     def corrected(clip: Clip) -> Clip:
-        own = said[slice(*word_range(clip, analysis))]
-        pairs = list(zip(clip.words, own, strict=False))
+        numbers = range(len(said))[slice(*word_range(clip, analysis))]
+        own = list(zip(clip.words, numbers, strict=False))
         # They are the analysis's own words unless the clip was transcribed again.
-        same = analysis.timing == "cues" or all(word.start == new.start for word, new in pairs)
-        if same and len(own) == len(clip.words):
-            return replace(clip, words=tuple(replace(word, text=new.text) for word, new in pairs))
-        return replace(clip, words=tuple(correct_words(clip.words, corrections)))
+        same = analysis.timing == "cues" or all(w.start == said[n].start for w, n in own)
+        if not same or len(own) < len(clip.words):
+            return replace(clip, words=tuple(correct_words(clip.words, corrections)))
+        words = (replace(word, text=said[n].text) if n in touched else word for word, n in own)
+        return replace(clip, words=tuple(words))
 
     edit = trailer.edit
     clips, runners_up = (tuple(map(corrected, each)) for each in (edit.clips, edit.runners_up))
