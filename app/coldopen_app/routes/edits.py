@@ -43,6 +43,7 @@ def _clips(desk: EditSession, clips: tuple[Clip, ...]) -> list[dict[str, Any]]:
     return [
         describe_clip(clip)
         | {"sentences": clip.sentences, "words": word_range(clip, desk.analysis)}
+        | {"captions": [word.text for word in clip.words]}
         for clip in clips
     ]
 

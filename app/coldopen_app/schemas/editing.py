@@ -86,6 +86,7 @@ class FillRequest(BaseModel, extra="forbid"):
 class EditClip(ClipView):
     sentences: tuple[int, int] = Field(description="Those that hold its words.")
     words: tuple[int, int]
+    captions: list[str] = Field(description="Its words as its captions spell them.")
     joined: bool
     reason: str
     score: float

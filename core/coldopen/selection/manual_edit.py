@@ -38,6 +38,16 @@ class Editor:
     def _middles(self) -> list[float]:
         return [(word.start + word.end) / 2 for word in self._words]
 
+    @cached_property
+    def _spellings(self) -> dict[int, str]:
+        """A second hearing's text for the words of rendered clips, which a trim should not lose."""
+        return {
+            number: word.text
+            for clip in reversed(self._known)
+            for number, word in enumerate(clip.words, word_range(clip, self.analysis)[0])
+            if number < len(self._words) and word.start == self._words[number].start
+        }
+
     def _said_in(self, span: Span) -> Range:
         return bisect_left(self._middles, span.start), bisect_right(self._middles, span.end)
 
@@ -72,7 +82,11 @@ class Editor:
         if same and same.cut_in is not None:
             return same
         clip = same or clip_of_words(self.analysis, words, BY_HAND)
-        return self._as_heard(clip, words) if self.analysis.timing == "cues" else clip
+        if self.analysis.timing == "cues":
+            return self._as_heard(clip, words)
+        said = enumerate(clip.words, first)
+        respelled = (replace(word, text=self._spellings.get(n, word.text)) for n, word in said)
+        return clip if same else replace(clip, words=tuple(respelled))
 
     def _as_heard(self, clip: Clip, words: Range) -> Clip:
         """A clip from subtitles takes its times from a neighbour that has been found."""

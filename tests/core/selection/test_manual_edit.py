@@ -68,6 +68,14 @@ def test_clips_that_cannot_be_cut_are_refused(wanted, complaint):
         Editor(analysis(plain(12))).revise(wanted)
 
 
+def test_a_trim_keeps_the_words_of_a_second_hearing():
+    episode = analysis(plain(3))
+    clip = cut(clip_of_words(episode, (14, 18)))
+    better = replace(clip, words=tuple(replace(word, text=" better") for word in clip.words))
+    trimmed = Editor(episode, [better]).clip(ClipRequest(words=(16, 19)))
+    assert trimmed.text == "better better W1x4"
+
+
 def test_an_ad_is_warned_of():
     editor = Editor(analysis(plain(4, s2={"promo": 0.9})))
     assert not editor.revise([(0, 2)]).warnings

@@ -49,6 +49,7 @@ export class Draft extends EventTarget {
   /** Takes the API's edit as what is saved. Changes that are kept still count from the old one. */
   rebase(edit, keepChanges = this.unsaved) {
     this.edit = edit;
+    for (const clip of edit.clips) this.#words.respell(clip);
     const before = [...this.clips];
     this.#saved = gathered(edit.clips, this.#words).map((clip) => {
       const index = before.findIndex(({ first }) => first === clip.first);

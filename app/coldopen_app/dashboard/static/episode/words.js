@@ -36,6 +36,13 @@ export class Words {
     this.#index = null;
   }
 
+  /** A clip that was transcribed again shows what its captions say. */
+  respell({ words: [first, stop], captions }) {
+    if (captions.length !== stop - first) return;
+    this.text.splice(first, captions.length, ...captions);
+    this.#index = null;
+  }
+
   get length() {
     return this.text.length;
   }
