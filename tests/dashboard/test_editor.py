@@ -113,6 +113,10 @@ def test_clips_stay_apart_and_a_double_click_acts_once(page, episode):
     button(page, "Undo").dblclick()
     assert clips(page) == before[:2]
 
+    page.locator(".clip [data-word]").nth(2).click()
+    button(page, "Split").click()
+    assert len(clips(page)) == 3 and " ".join(clips(page)[:2]) == before[0]
+
     boxes = page.get_by_role("checkbox")
     page.locator(".sentence.ad").first.get_by_role("checkbox").click()
     expect(region(page, "Unsaved edit")).to_contain_text("A clip holds an ad.")

@@ -26,6 +26,7 @@ function wordsOf(episode, key, reveal, signal) {
   const startHere = editing((old, [first]) => between(old, [first, old.stop]));
   const endHere = editing((old, [, stop]) => between(old, [old.first, stop]));
   const strike = editing((old, range) => (isStruck(range) ? including : excluding)(old, range));
+  const split = (range) => range && editable && draft.split(key, range[0]);
   const correct = (range) => range && episode.correctable && correctWords(episode, range);
 
   const tools = view(".actions.word-tools", ({ range, struck }) => {
@@ -41,6 +42,7 @@ function wordsOf(episode, key, reveal, signal) {
           tool("Start here", startHere),
           tool("End here", endHere),
           tool(struck ? "Restore" : "Strike", strike),
+          tool("Split", split),
         ],
         episode.correctable && tool("Correct", correct),
         tool("Find", reveal),
@@ -56,7 +58,7 @@ function wordsOf(episode, key, reveal, signal) {
       // Above the words, so that those after them can still be reached.
       tools.style.top = `${text.querySelector(".picked")?.offsetTop ?? 0}px`;
     },
-    keys: { "[": startHere, "]": endHere, Delete: strike, Backspace: strike, c: correct },
+    keys: { "[": startHere, "]": endHere, Delete: strike, Backspace: strike, s: split, c: correct },
   });
   const element = h(".clip-words", text, tools, picked.spoken);
   const leave = ({ target }) => picked.range() && !element.contains(target) && picked.clear();

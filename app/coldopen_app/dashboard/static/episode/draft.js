@@ -117,7 +117,20 @@ export class Draft extends EventTarget {
   move(key, place) {
     const moving = this.clips.find((clip) => clip.key === key);
     if (place < 0 || place >= this.clips.length || this.clips[place] === moving) return;
-    this.set(this.clips.filter((clip) => clip !== moving).toSpliced(place, 0, moving));
+    const moved = this.clips.filter((clip) => clip !== moving).toSpliced(place, 0, moving);
+    // A clip that has a new one before it needs a pause after that.
+    const parted = (clip, index) => moved[index - 1] !== this.clips[this.clips.indexOf(clip) - 1];
+    this.set(moved.map((clip, index) => (parted(clip, index) ? { ...clip, joined: false } : clip)));
+  }
+
+  /** Makes two clips of one, the second from this word on. */
+  split(key, word) {
+    const halves = (clip) => {
+      const { cuts, struck, pinned, reason, first, stop } = clip;
+      const second = newClip([first, stop], { cuts, struck, pinned, reason });
+      return [excluding(clip, [word, stop]), excluding(second, [first, word])];
+    };
+    this.set(this.clips.flatMap((clip) => (clip.key === key ? halves(clip) : clip)));
   }
 
   /** Words next to a clip lengthen it. Others become the last clip, pinned. Returns its number. */
