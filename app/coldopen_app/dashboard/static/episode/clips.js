@@ -56,7 +56,8 @@ function wordsOf(episode, key, reveal, signal) {
     changed(range) {
       tools.show({ range, struck: range && isStruck(range) });
       // Above the words, so that those after them can still be reached.
-      tools.style.top = `${text.querySelector(".picked")?.offsetTop ?? 0}px`;
+      const line = [...(text.querySelector(".picked")?.getClientRects() ?? [])].at(-1);
+      if (line) tools.style.top = `${line.top - text.getBoundingClientRect().top}px`;
     },
     keys: { "[": startHere, "]": endHere, Delete: strike, Backspace: strike, s: split, c: correct },
   });
