@@ -11,15 +11,21 @@ from whisper_normalizer.english import EnglishTextNormalizer
 Timed = tuple[str, float]  # A word and when it ends.
 
 
+_normalise = EnglishTextNormalizer()
+
+
+def normalised(text: str, *, fold_ok: bool) -> str:
+    """By Whisper's English normaliser, which counts "okay" for "OK" as an error unless folded."""
+    return re.sub(r"\bok\b", "okay", _normalise(text)) if fold_ok else str(_normalise(text))
+
+
+def said_in(reference: Path) -> str:
+    return re.sub(r"(?m)^\s*[DP]:", "", reference.read_text(errors="replace"))
+
+
 def word_error_rate(references: Sequence[Path], heard: Sequence[str], *, fold_ok: bool) -> float:
-    """With Whisper's English normaliser, which counts "okay" for "OK" as an error unless folded."""
-    normalise = EnglishTextNormalizer()
-
-    def clean(text: str) -> str:
-        return re.sub(r"\bok\b", "okay", normalise(text)) if fold_ok else str(normalise(text))
-
-    said = [re.sub(r"(?m)^\s*[DP]:", "", path.read_text(errors="replace")) for path in references]
-    return float(jiwer.wer([clean(text) for text in said], [clean(text) for text in heard]))
+    said = [normalised(said_in(path), fold_ok=fold_ok) for path in references]
+    return float(jiwer.wer(said, [normalised(text, fold_ok=fold_ok) for text in heard]))
 
 
 def timed_references(folder: Path) -> Iterator[tuple[Path, list[Timed]]]:

@@ -1,5 +1,6 @@
 """A transcript into an analysis, with the models that suit its language."""
 
+import threading
 import zlib
 from collections.abc import Sequence
 from dataclasses import fields
@@ -13,9 +14,9 @@ from coldopen.progress import Progress, silent
 from coldopen.settings import Settings
 from coldopen.text import terms
 from coldopen.text.languages import ENGLISH
-from coldopen.transcript import Transcript, text_of
+from coldopen.transcript import Transcript, Word, text_of
 from coldopen_models.bertsum import model_cache
-from coldopen_models.bertsum.inputs import HEADS, as_spoken
+from coldopen_models.bertsum.inputs import HEADS, Floats, as_spoken
 from coldopen_models.bertsum.runtime import Network, OnnxNetwork
 from coldopen_models.bertsum.scorer import sentence_logits
 from coldopen_models.bertsum.smoothing import probabilities
@@ -42,6 +43,8 @@ class Analyser:
         self._settings = settings
         self._networks: dict[Path, Network] = {}
         self._identities: dict[Path, str] = {}
+        self._anticipated: dict[Network, dict[bytes, Floats]] = {}
+        self._loading = threading.Lock()
 
     def folder(self, language: str) -> Path:
         own = self._settings.scorer_dir if language == ENGLISH else None
@@ -62,18 +65,34 @@ class Analyser:
         return self._network(SHIPPED / f"{family(language)}-critic", progress)
 
     def _network(self, folder: Path, progress: Progress) -> Network:
-        if folder not in self._networks:
-            settings = self._settings
-            threads = settings.threads or available_cores()
-            self._networks[folder] = OnnxNetwork(folder, settings.cache_dir, threads, progress)
+        with self._loading:
+            if folder not in self._networks:
+                settings = self._settings
+                threads = settings.threads or available_cores()
+                self._networks[folder] = OnnxNetwork(folder, settings.cache_dir, threads, progress)
         return self._networks[folder]
+
+    def warm(self, language: str, progress: Progress = silent) -> None:
+        from coldopen_models.sentences import stop_words
+
+        stop_words(language)  # Loads spaCy.
+        self.scorer(language, progress)
+
+    def anticipate(self, words: Sequence[Word], language: str) -> None:
+        """Scores an episode's opening, so that its windows are ready when the rest is heard."""
+        from coldopen_models.sentences import split
+
+        texts, network = [*map(text_of, split(words, language))], self.scorer(language)
+        sentence_logits(network, texts, known=self._anticipated.setdefault(network, {}))
 
     def score(
         self, sentences: Sequence[str], language: str, title: str = "", progress: Progress = silent
     ) -> list[Scores]:
         from coldopen_models.sentences import stop_words
 
-        logits = sentence_logits(self.scorer(language, progress), sentences, progress)
+        network = self.scorer(language, progress)
+        known = self._anticipated.pop(network, None)
+        logits = sentence_logits(network, sentences, progress, known=known)
         chances = probabilities(logits)[:, [*map(HEADS.index, _SCORED)]].round(5).tolist()
         centrality = terms.centrality([*map(as_spoken, sentences)], stop_words(language), title)
         return [

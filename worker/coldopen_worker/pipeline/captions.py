@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from coldopen_models.speech.windows import Window
 
 MARGIN_SECONDS = 0.3
-LEAST_LIKENESS = 0.4  # Below this, the second hearing is not of the same speech.
+LEAST_LIKENESS = 0.5  # Below this, the second hearing is not of the same speech.
 MOST_LOST_WORDS = 3  # A longer run that only the first hearing has was skipped by the second.
 DOUBTED = 0.5  # A word that only one hearing has needs more confidence than this.
 

@@ -6,7 +6,7 @@ style transcribes and scores nothing again.
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -35,11 +35,12 @@ from coldopen.styles import Style
 from coldopen.text import languages
 from coldopen.text.names import hints, listed
 from coldopen.text.scripts import in_script
-from coldopen.transcript import Transcript
+from coldopen.transcript import Transcript, Word
 from coldopen_models.analyser import Analyser
 from coldopen_models.selector import select_passages
 from coldopen_models.speech.recognizer import Recognizer
 from coldopen_worker.pipeline.captions import hear_again, recaptioned
+from coldopen_worker.pipeline.lookahead import Lookahead
 from coldopen_worker.pipeline.realign import drift, relisten
 from coldopen_worker.pipeline.transcript_fit import align_transcript, ends_on_time
 from coldopen_worker.pipeline.transcription import transcribe
@@ -59,7 +60,15 @@ class Pipeline:
 
     def warm(self, progress: Progress = silent) -> None:
         self._recognizer.warm(progress)
-        self._analyser.score(["Ready."], "en", progress=progress)
+        self._analyser.warm("en", progress)
+
+    def _look_ahead(self, words: Sequence[Word], language: str, progress: Progress) -> None:
+        self._analyser.warm(language, progress)
+        if self._recognizer.clip_model(language):
+            self._recognizer.clip_decoder(language, progress=progress)
+        # Where Whisper has every core, scoring early would only take them from it.
+        if words and self._recognizer.device == "cuda":
+            self._analyser.anticipate(words, language)
 
     def transcribe(
         self,
@@ -69,6 +78,7 @@ class Pipeline:
         progress: Progress = silent,
         until: float | None = None,
         vocabulary: str | None = None,
+        on_words: Callable[[Sequence[Word], str], object] = lambda *_: None,
     ) -> Transcript:
         spoken, names = language and languages.normalise(language), listed(vocabulary)
         heard = transcribe(
@@ -80,6 +90,7 @@ class Pipeline:
             names=names,
             until=until,
             on_survey=partial(files.save, SURVEY),
+            on_words=on_words,
         )
         return replace(heard, words=in_script(heard.words, language))
 
@@ -157,13 +168,12 @@ class Pipeline:
         title = options.title or media.title or ""
         if transcript and transcript.timing == "words":
             transcript = self._checked(source, transcript, files)
+        hear = partial(self.transcribe, source, options.language, files, progress)
         opening = (FIRST_LISTEN_SECONDS, OPENING_SECONDS)
         for until in opening if options.style is Style.INTRO and not wanted else (None,):
             if transcript is None:
-                with stage("transcribe"):
-                    heard = self.transcribe(
-                        source, options.language, files, progress, until, options.vocabulary
-                    )
+                with stage("transcribe"), Lookahead(self._look_ahead, progress) as ahead:
+                    heard = hear(until, options.vocabulary, ahead.heard)
             else:
                 heard = transcript
             with stage("analyze"):

@@ -66,14 +66,16 @@ def transcribe(
     names: Sequence[str] = (),
     until: float | None = None,
     on_survey: Callable[["Survey"], object] = lambda _: None,
+    on_words: Callable[[Sequence[Word], str], object] = lambda *_: None,
 ) -> Transcript:
     """The episode's words, or those of about its first `until` seconds of speech.
 
     `files` holds this audio's checkpoints, from which a later call continues. `on_survey` is
-    called if all of the audio was read.
+    called if all of the audio was read, and `on_words` with those so far and their language, while
+    more are on their way.
     """
     until = until or math.inf
-    job = _Job(source, recognizer, files, progress, language, names, until, on_survey)
+    job = _Job(source, recognizer, files, progress, language, names, until, on_survey, on_words)
     pieces = job.run()
     # An opening in another language misled the first pieces: hear them again.
     while job.language != (winner := job.ballot.leader or job.language):
@@ -98,13 +100,14 @@ class _Job:
         names: Sequence[str],
         until: float,
         on_survey: Callable[["Survey"], object],
+        on_words: Callable[[Sequence[Word], str], object],
     ) -> None:
         from coldopen.audio.decode import probe
 
         self._length = probe(source).duration or 0  # First, so that a bad file loads no model.
         self._source, self._recognizer, self._files = source, recognizer, files
         self._progress, self._until, self._done = progress, until, 0.0
-        self._names, self._on_survey = names, on_survey
+        self._names, self._on_survey, self._on_words = names, on_survey, on_words
         self._decoder: Decoder | None = None
         fixed = language or recognizer.only_language(progress)
         self._voting = fixed is None
@@ -127,6 +130,8 @@ class _Job:
             pieces.append(replace(piece, words=tuple(heard.result())))
             self._files.save(self._name(len(pieces)), pieces[-1])
             self._report(piece)
+            if self.language and not piece.last:
+                self._on_words([word for done in pieces for word in done.words], self.language)
 
         self._decoder = None
         batches = self._cut(pieces[-1] if pieces else TranscriptChunk())
@@ -140,6 +145,8 @@ class _Job:
                     self.language, self._progress, self._names, insist=not self._voting
                 )
                 pending.append((piece, decoder.hear(windows)))
+                if not pieces and len(pending) == 1:
+                    self._on_words((), self.language)
                 ahead = 0 if piece.speech_seconds >= self._until else decoder.batching.at_once
                 while pending and (len(pending) > ahead or pending[0][1].done()):
                     collect()
