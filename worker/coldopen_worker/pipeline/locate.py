@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 
+from coldopen.audio.reader import Audio
 from coldopen.edit_list import Clip
 from coldopen.spans import Span, merge
 from coldopen.transcript import Word
@@ -22,7 +22,7 @@ def understands(recognizer: Recognizer, language: str) -> bool:
 
 
 def find_clips(
-    source: Path,
+    source: Audio,
     clips: Sequence[Clip],
     recognizer: Recognizer,
     language: str,
@@ -57,7 +57,7 @@ def find_clips(
     return found
 
 
-def _hear(source: Path, spans: list[Span], recognizer: Recognizer, language: str) -> list[Word]:
+def _hear(source: Audio, spans: list[Span], recognizer: Recognizer, language: str) -> list[Word]:
     from coldopen.audio.decode import read_speech
     from coldopen_models.speech.windows import FRAME_SECONDS, pack
 

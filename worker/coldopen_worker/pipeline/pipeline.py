@@ -190,7 +190,7 @@ class Pipeline:
         with stage("render"):
             language, survey = analysis.language, saved_survey(files)
             audio = survey.charted(partial(source.open, "rb")) if survey else source
-            clips = relisten(source, edit.clips, self._recognizer, language, analysis.timing)
+            clips = relisten(audio, edit.clips, self._recognizer, language, analysis.timing)
             better, unchecked = None, []
             if transcript is None and self._recognizer.clip_model(language):
                 likely = hints(options.vocabulary, title, options.description)

@@ -1,8 +1,8 @@
 """Hears the chosen clips again, to time a subtitle file's words."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
+from coldopen.audio.reader import Audio
 from coldopen.edit_list import Clip
 from coldopen.errors import MisfitError
 from coldopen.transcript import Timing
@@ -17,7 +17,7 @@ MISFIT = (
 
 
 def relisten(
-    source: Path, clips: Sequence[Clip], recognizer: Recognizer, language: str, timing: Timing
+    source: Audio, clips: Sequence[Clip], recognizer: Recognizer, language: str, timing: Timing
 ) -> tuple[Clip, ...]:
     """The clips in their own wording, at measured times. Those that have them stay as they are."""
     if timing != "cues":
