@@ -37,6 +37,7 @@ from coldopen_worker.pipeline.pipeline import Pipeline
 
 MODEL = "base.en"
 PEER_BATCH_SIZES = ("1", "2", "4", "8")
+FEATURES = ("transcribe --format srt", "analyze --json", "chapters", "stories", "strip-promos")
 SHORT_MINUTES, LONG_ROUNDS = 24, 10
 COLDOPEN = Path(sys.executable).with_name("coldopen")
 # A process's peak memory starts from its parent's, so a small parent launches each one.
@@ -242,6 +243,18 @@ class Benchmark:
             ),
         )
 
+    def features(self) -> None:
+        """Each on an episode that has its trailer, so that nothing is transcribed."""
+        short = join(self.full_episodes[:1], 180, 1, self.work / "short.opus")
+        columns = []
+        for audio in (short, max(self.full_episodes, key=lambda path: minutes([path]))):
+            self.trailer(audio)
+            runs = [self.coldopen(*words.split(), audio, fresh=False) for words in FEATURES]
+            runs.append(self.trailer(audio, fresh=False))
+            columns.append([f"{minutes([audio]):.0f} minutes", *(cost([r])[0] for r in runs)])
+        heads, *rows = zip(["", *(f"`{n}`" for n in (*FEATURES, "trailer"))], *columns, strict=True)
+        table("Seconds for an episode that was analysed before", heads, rows)
+
     def long(self) -> None:
         rows = []
         for rounds in (1, LONG_ROUNDS):
@@ -257,7 +270,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["headline", "accuracy", "timing", "models", "episodes", "long", "help"]
+    parts = ["headline", "accuracy", "timing", "models", "episodes", "features", "long", "help"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

@@ -28,7 +28,7 @@ class OnnxNetwork:
     def __init__(
         self, folder: Path, cache_dir: Path, threads: int, progress: Progress = silent
     ) -> None:
-        import onnxruntime
+        from coldopen_models.onnx_session import open_session
 
         graph, vocabulary = model_cache.prepare(folder, cache_dir, progress)
         self.config = read_config(folder)
@@ -36,11 +36,7 @@ class OnnxNetwork:
         self._embeddings = np.load(vocabulary / model_cache.EMBEDDINGS_FILE, mmap_mode="r")
         self._threads = threads
         # A window a core beats all cores on one window: the matrices are small.
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            graph / model_cache.GRAPH_FILE, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(graph / model_cache.GRAPH_FILE)
 
     def logits(self, windows: Sequence[TokenWindow]) -> Iterator[Floats]:
         pool = ThreadPoolExecutor(self._threads)

@@ -5,11 +5,11 @@ from pathlib import Path
 from threading import Semaphore
 
 import numpy as np
-import onnxruntime
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
 from coldopen_models.onnx_graph import Graph
+from coldopen_models.onnx_session import open_session
 from coldopen_models.speech import gpu
 from coldopen_models.speech.backend import MAX_TOKENS, Batching, Hypothesis, prompt
 from coldopen_models.speech.model_cache import READY_FILE
@@ -57,12 +57,9 @@ class CTranslate2Backend:
         # A batch holds its memory from its encoding on, even while it waits for its next turn.
         self._turns = Semaphore(at_once)
 
-        g, options = Graph(), onnxruntime.SessionOptions()
+        g = Graph()
         graph = g.model([g("Transpose", log_mel(g, self.bands), perm=[0, 2, 1])])
-        options.intra_op_num_threads = 1  # Each lane makes its own spectrograms.
-        self._log_mel = onnxruntime.InferenceSession(
-            graph.SerializeToString(), options, ["CPUExecutionProvider"]
-        )
+        self._log_mel = open_session(graph.SerializeToString())
         if on_gpu:  # Missing CUDA libraries show only at the first inference.
             self._whisper.encode(self._features(np.zeros(RATE, np.float32)))
             weights = (folder / READY_FILE).stat().st_size

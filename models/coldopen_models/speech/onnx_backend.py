@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import tokenizers
 from faster_whisper.tokenizer import Tokenizer
 from numpy.typing import NDArray
 
+from coldopen_models.onnx_session import open_session
 from coldopen_models.speech.backend import MAX_TOKENS, Batching, Hypothesis, prompt
 from coldopen_models.speech.checkpoint import HEAD_SIZE, language_tokens, read_config
 from coldopen_models.speech.dtw import token_starts
@@ -91,14 +91,8 @@ class _Batch:
 
 class OnnxBackend:
     def __init__(self, folder: Path, lanes: int, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # The graphs are written in their final form, and a plan for each shape would only pile up.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False
-        self._encoder, self._decoder = (
-            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
+        self._encoder, self._decoder = (  # Their graphs are written in their final form.
+            open_session(folder / name, threads, optimise=False)
             for name in (ENCODER_FILE, DECODER_FILE)
         )
         self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")

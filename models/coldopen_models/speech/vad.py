@@ -7,9 +7,9 @@ same, and misses the first words. Short runs can also be scored side by side.
 from collections.abc import Iterator
 
 import numpy as np
-import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 
+from coldopen_models.onnx_session import open_session
 from coldopen_models.speech.windows import FRAME_SAMPLES, Floats, Frame, amplified, frames_of
 
 CONTEXT_SAMPLES = 64  # The detector sees this much of the frame before.
@@ -20,12 +20,7 @@ WARM_UP_FRAMES = 32  # Heard before each run.
 class VoiceDetector:
     def __init__(self, graphs: tuple[bytes, bytes]) -> None:
         self.graphs = graphs
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._features, self._scores = (
-            onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-            for graph in graphs
-        )
+        self._features, self._scores = map(open_session, graphs)
 
     def frames(self, audio: Floats, first: int = 0) -> Iterator[Frame]:
         """The frames of an excerpt that begins at position `first`."""
