@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,8 @@ DECODER_FILE = "decoder.onnx"
 EMBEDDINGS_FILE = "embeddings.npy"
 
 # A batch shares each reading of the decoder's weights. Its memory grows with the decoder's layers
-# times their width, and this much of that is 16 windows of `base`.
-BATCH_CHANNELS = 16 * 6 * 512
+# times their width, and this much of that is 12 windows of `base`.
+BATCH_CHANNELS = 12 * 6 * 512
 LEAST_BATCH_WINDOWS = 6
 FAR_STEP = 5
 LANGUAGE_SAMPLES = 10 * RATE  # Enough to tell a language, at a quarter of a window's cost.
@@ -89,6 +90,9 @@ class _Batch:
                 tensors[index] = tensor[:-1]
 
 
+_vocabulary = cache(tokenizers.Tokenizer.from_buffer)  # Models of several sizes share one.
+
+
 class OnnxBackend:
     def __init__(self, folder: Path, lanes: int, threads: int) -> None:
         self._encoder, self._decoder = (  # Their graphs are written in their final form.
@@ -98,7 +102,7 @@ class OnnxBackend:
         self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")
         self._config = read_config(folder)
         self._suppressed = np.array(self._config["suppress_tokens"], np.int64)
-        self.vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.vocabulary = _vocabulary((folder / "tokenizer.json").read_bytes())
         self.multilingual: bool = self._config["is_multilingual"]
         self.bands: int = self._config["num_mel_bins"]
         channels = self._config["decoder_layers"] * self._config["d_model"]

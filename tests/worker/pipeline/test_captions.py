@@ -29,13 +29,15 @@ def said(text, start=0):
         ("It is work.", "It is hard~ work.", "It is work."),
         ("It is the~ hard work.", "It is hard work.", None),
         ("It is, you know, hard work.", "It is, hard work.", "It is, you know, hard work."),
+        ("My guest is here.", "My guest. Is here.", "My guest is here."),
+        ("Ask tidewater now.", "Ask Tidewater now.", None),
         ("Boats sail west.", "boats sail west and", "Boats sail west."),
         ("The ferry left at dawn.", "Thanks for watching!", "The ferry left at dawn."),
         ("The ferry left at dawn.", "", "The ferry left at dawn."),
     ],
 )
 def test_the_second_hearing_changes_text_alone(first, second, expected):
-    words = reworded(said(first), said(second))
+    words = reworded(said(first), said(second), ["Tidewater"])
     assert text_of(words) == (expected or second)
     assert [replace(w, text="") for w in words] == [replace(w, text="") for w in said(first)]
 
@@ -46,6 +48,7 @@ def test_a_persons_correction_outranks_the_second_hearing():
         [clip],
         said("Ask Jon about the fairy today."),
         [said("Ask John about the ferry today.", 100)],
+        (),
         None,
         Corrections((Rewording(101, 102, "Jon"),)),
     )
@@ -56,9 +59,9 @@ def test_a_persons_correction_outranks_the_second_hearing():
 def test_names_are_spelled_as_given_and_each_hearing_is_kept(
     sample, speech, english, files, monkeypatch
 ):
-    windows = list(pack(english.voice.frames(speech[: 20 * RATE])))
+    windows = list(pack(english.voice.frames(speech[: 24 * RATE])))
     words = english.decoder("en").hear(windows).result()
-    clips = [Clip(tuple(words), Span(0, 21))]
+    clips = [Clip(tuple(words), Span(0, 25))]
 
     def heard(*names):
         return text_of(*hear_again(sample, clips, english, "en", names, files, silent)())

@@ -67,11 +67,14 @@ def recaptioned(
     clips: Sequence[Clip],
     captions: Sequence[Word],
     heard: Sequence[Sequence[Word]],
+    names: Sequence[str],
     script: str | None,
     corrections: Corrections,
 ) -> tuple[tuple[Clip, ...], tuple[Word, ...]]:
     """The rendered clips and their captions in the better words. A person's still come first."""
-    worded = (reworded(c.words, in_script(h, script)) for c, h in zip(clips, heard, strict=True))
+    worded = (
+        reworded(c.words, in_script(h, script), names) for c, h in zip(clips, heard, strict=True)
+    )
     better = tuple(
         replace(clip, words=tuple(correct_words(words, corrections)))
         for clip, words in zip(clips, worded, strict=True)
@@ -100,12 +103,15 @@ def _letters(word: Word) -> str:
     return "".join(filter(str.isalnum, word.text.casefold()))
 
 
-def reworded(first: Sequence[Word], second: Sequence[Word]) -> tuple[Word, ...]:
+def reworded(
+    first: Sequence[Word], second: Sequence[Word], names: Sequence[str] = ()
+) -> tuple[Word, ...]:
     """The first hearing's words with the second's text. One may now say several, or nothing."""
     old, new = ([*map(_letters, words)] for words in (first, second))
     if SequenceMatcher(None, "".join(old), "".join(new), False).ratio() < LEAST_LIKENESS:
         return tuple(first)
     texts, last = [word.text for word in first], len(first) - 1
+    named = {word for name in names for word in name.split() if not word.islower()}
     for kind, start, stop, begin, end in SequenceMatcher(None, old, new, False).get_opcodes():
         said, lost = list(second[begin:end]), stop - start - (end - begin)
         # The margins may hold parts of the words outside the clip.
@@ -113,7 +119,12 @@ def reworded(first: Sequence[Word], second: Sequence[Word]) -> tuple[Word, ...]:
             said = [w for w in said if w.end > first[0].start] if lost < 0 else said
         if stop > last:
             said = [w for w in said if w.start < first[last].end] if lost < 0 else said
-        if kind == "insert":
+        if kind == "equal":
+            # Sentences stay as first heard, since the second hearing's windows break within them.
+            for place, word in enumerate(said, start):
+                if word.text.strip(" .,?!") in named:
+                    texts[place] = word.text
+        elif kind == "insert":
             if 0 < start <= last and min(word.confidence for word in said or first) > DOUBTED:
                 texts[start - 1] += "".join(word.text for word in said)
         elif kind == "delete":

@@ -192,8 +192,8 @@ class Pipeline:
             audio = survey.charted(partial(source.open, "rb")) if survey else source
             clips = relisten(audio, edit.clips, self._recognizer, language, analysis.timing)
             better, unchecked = None, []
+            likely = hints(options.vocabulary, title, options.description)
             if transcript is None and self._recognizer.clip_model(language):
-                likely = hints(options.vocabulary, title, options.description)
                 try:
                     better = hear_again(
                         audio, clips, self._recognizer, language, likely, files, progress
@@ -204,7 +204,9 @@ class Pipeline:
                 audio, media, clips, output, title or source.stem, sound
             )
             if better:
-                clips, words = recaptioned(clips, words, better(), options.language, corrections)
+                clips, words = recaptioned(
+                    clips, words, better(), likely, options.language, corrections
+                )
         drifted = () if wanted else drift(edit.duration + sound.seconds, duration)
         return Trailer(
             edit=replace(edit, clips=clips),
