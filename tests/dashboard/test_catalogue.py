@@ -180,6 +180,7 @@ def test_a_feed_is_sized_imported_steered_and_deleted(page, site, client, host, 
         ):
             expect(gone).to_have_count(0)
         page.set_viewport_size({"width": 340, "height": 700})
+        page.evaluate("scrollTo(0, 0)")  # A reload keeps the place.
         page.reload()
         expect(page.get_by_role("heading", name="Settings")).to_be_in_viewport()
         assert overflow(page) == 0
