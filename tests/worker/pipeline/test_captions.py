@@ -66,7 +66,7 @@ def test_names_are_spelled_as_given_and_each_hearing_is_kept(
     def heard(*names):
         return text_of(*hear_again(sample, clips, english, "en", names, files, silent)())
 
-    assert "DrizzleProof" not in heard()
-    assert "DrizzleProof" in heard("DrizzleProof")
+    assert "Drizzleproof" not in heard()
+    assert "Drizzleproof" in heard("DrizzleProof")
     monkeypatch.setattr(english, "clip_decoder", None)
-    assert "DrizzleProof" in heard("DrizzleProof")
+    assert "Drizzleproof" in heard("DrizzleProof")
