@@ -12,7 +12,7 @@ from service import feeds
 
 def write_feed(host, count):
     items = (feeds.item(number, f"{host.url}/audio.mp3") for number in range(100, 100 + count))
-    (host.folder / "feed.xml").write_bytes(feeds.document(items, MARKUP.replace("&", "&amp;")))
+    (host.folder / "feed.xml").write_bytes(feeds.document(items, MARKUP))
     return f"{host.url}/feed.xml"
 
 
