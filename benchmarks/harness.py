@@ -47,7 +47,7 @@ __all__ = [
 SAMPLE_FILE = Path(coldopen.__file__).parent / "sample/episode.mp3"
 SAMPLE = {"file": ("a.mp3", SAMPLE_FILE.read_bytes())}
 CORES = sorted(os.sched_getaffinity(0))
-DEFAULTS = {"MODEL": "", "LEASE_SECONDS": "", "RETRY_SECONDS": "", "THREADS": 1}
+DEFAULTS = {"MODEL": "", "CLIP_MODEL": "", "LEASE_SECONDS": "", "RETRY_SECONDS": "", "THREADS": 1}
 FEED_ITEMS = 2000
 LONG_SECONDS = 4 * 3600
 
