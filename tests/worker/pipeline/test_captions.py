@@ -67,6 +67,6 @@ def test_names_are_spelled_as_given_and_each_hearing_is_kept(
         return text_of(*hear_again(sample, clips, english, "en", names, files, silent)())
 
     assert "Drizzleproof" not in heard()
-    assert "Drizzleproof" in heard("DrizzleProof")
+    assert "Drizzleproof" in heard("Drizzleproof")
     monkeypatch.setattr(english, "clip_decoder", None)
-    assert "Drizzleproof" in heard("DrizzleProof")
+    assert "Drizzleproof" in heard("Drizzleproof")
