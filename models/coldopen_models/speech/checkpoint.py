@@ -39,8 +39,10 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 def language_tokens(vocabulary: Tokenizer) -> dict[str, int]:
     """By their codes. They lie between the start token and the first task."""
-    start, stop = map(vocabulary.token_to_id, ("<|startoftranscript|>", "<|translate|>"))
-    return {vocabulary.id_to_token(token)[2:-2]: token for token in range(start + 1, stop)}
+    start, stop = (
+        vocabulary.token_to_id(f"<|{n}|>") or 0 for n in ("startoftranscript", "translate")
+    )
+    return {str(vocabulary.id_to_token(token))[2:-2]: token for token in range(start + 1, stop)}
 
 
 class Checkpoint:

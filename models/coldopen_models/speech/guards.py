@@ -85,7 +85,7 @@ def doubtful_frames(hypothesis: Hypothesis, window: Window) -> NDArray[np.bool_]
             doubtful[first:stop] = True
     span = min(DOUBTFUL_TOKENS, len(hypothesis.tokens))
     sureness = np.convolve(_log(hypothesis.probabilities), np.ones(span) / span, "valid")
-    for first in np.flatnonzero(sureness < DOUBTFUL_LOG_PROBABILITY):
+    for first in np.flatnonzero(sureness < DOUBTFUL_LOG_PROBABILITY).tolist():
         doubtful[edges[first] : edges[first + span]] = True
     return doubtful
 

@@ -31,7 +31,7 @@ def passages(
     labels = np.full(len(window), own, object)
 
     def likeliest(first: int, stop: int) -> str:
-        return str(max(chances(first, stop), key=chances(first, stop).get))
+        return max(chances(first, stop), key=chances(first, stop).__getitem__)
 
     def spread(language: str, onward: list[Range], side: int) -> None:
         """Over the phrases in that language, and the near part of the one where it stops."""
