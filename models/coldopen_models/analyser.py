@@ -77,6 +77,7 @@ class Analyser:
 
         stop_words(language)  # Loads spaCy.
         self.scorer(language, progress)
+        self.critic(language, progress)
 
     def anticipate(self, words: Sequence[Word], language: str) -> None:
         """Scores an episode's opening, so that its windows are ready when the rest is heard."""

@@ -14,6 +14,7 @@ from coldopen.selection.select import select
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen_models.analyser import Analyser
+from coldopen_models.critic import BertSumCritic
 
 
 def select_passages(
@@ -37,4 +38,7 @@ def select_passages(
             files, name, Proposal, lambda: editor.cut(analysis.sentences, rows, options, settings)
         )
 
-    return select(analysis, options, None, ask if settings.llm_url else None, avoid)
+    critic = BertSumCritic(
+        lambda: analyser.critic(analysis.language, progress), options.title or ""
+    )
+    return select(analysis, options, critic, ask if settings.llm_url else None, avoid)

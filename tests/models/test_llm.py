@@ -59,6 +59,7 @@ def edit(chat, tmp_path, monkeypatch):
         files = Files.in_folder(tmp_path)
         return select_passages(EPISODE, Options(**options), Analyser(settings), settings, files)
 
+    monkeypatch.setattr("coldopen_models.selector.BertSumCritic", lambda *_: None)
     return edit
 
 

@@ -12,7 +12,7 @@ from coldopen.audio.decode import FULL_RATE, probe, read_full_quality
 from coldopen.audio.loudness import amplitude, lufs
 from coldopen.audio.reader import Samples
 from coldopen.errors import BadInputError
-from coldopen.limits import MAX_EDIT_SECONDS, MAX_STING_SECONDS, MIN_TRAILER_SECONDS
+from coldopen.limits import MAX_EDIT_SECONDS, MAX_STING_SECONDS
 from coldopen.spans import Span, to_samples
 from coldopen.transcript import Word
 
@@ -71,7 +71,7 @@ def speech_seconds(seconds: float, intro: float, bed: float, outro: float) -> fl
                 "Shorten it, or give it as the bed."
             )
     added = sum(added_seconds(intro, bed, outro))
-    if seconds < (least := max(added / MAX_SHARE, added + MIN_TRAILER_SECONDS)) and added:
+    if seconds < (least := added / MAX_SHARE):
         raise BadInputError(
             f"The show's sound would take {added:.1f} s of the trailer's {seconds:g}, which "
             f"leaves too little speech. Use a shorter one, or ask for {math.ceil(least)} s."

@@ -24,20 +24,22 @@ class SelectionConfig:
     openings: int = 20  # Clips' first words, read with nothing before them.
     opening_words: int = 30
     finalists: int = 10
+    intro_finalists: int = 4
     critic_share: float = (
         0.75  # Of a rating's log odds; the scorer, which knows more, has the rest.
     )
     unread: float = 0.7  # Log odds off each rating of a sentence that the critic has not read.
 
     # A draft's score. Edges count by their log probability, and the rest by its share of the time.
-    start: float = 1.0
-    end: float = 0.7
+    start: float = 1.2
+    end: float = 0.9
     appeal: float = 8.0
     lead: float = 3.0  # For how clearly the first clip says what the episode is about.
     subject: float = 3.0  # For the words of the title and the description.
     related: float = 2.0  # For a clip's words in common with the clips before it.
     cut: float = 0.4
     shortest_clip: float = 5.0
+    run_up: float = 120.0  # Seconds before an introduction in which a clip still plays before it.
 
     # Mumbling, crosstalk and music under speech all show as words that the recogniser doubts.
     clear_confidence: float = 0.8
@@ -49,7 +51,7 @@ class SelectionConfig:
 
     # The choice among the finalists, and when a person should listen.
     repeat: float = 0.35  # Off a draft for each finalist that has one of its moments already.
-    verdict: float = 2.0  # The critic's verdict, against the draft's own score.
+    verdict: float = 3.0  # The critic's verdict, against the draft's own score.
     review_from: float = 0.2  # The critic's probability that a producer would reject it.
     unclear_words: float = 0.65  # The recogniser's mean confidence.
 

@@ -45,7 +45,7 @@ class Choice:
 
 def length_range(seconds: float, config: SelectionConfig) -> tuple[float, float]:
     return (
-        max(seconds * (1 - config.tolerance), MIN_TRAILER_SECONDS + 0.3),
+        max(seconds * (1 - config.tolerance), min(seconds, MIN_TRAILER_SECONDS + 0.3)),
         min(seconds * (1 + config.tolerance), MAX_TRAILER_SECONDS - 1.5),
     )
 
@@ -180,11 +180,9 @@ class Chooser:
         if not drafts[0].rows:
             return [Choice((), 0.0)]
         config, led = self._config, int(self._style is Style.TRAILER)
-        count = config.finalists if self._critic and self._style is not Style.INTRO else 1
-        drafts = finalists(drafts, clips, count, config)
-        orders = [
-            [*d.rows[:led], *sorted(d.rows[led:], key=clips.ranges.__getitem__)] for d in drafts
-        ]
+        count = config.intro_finalists if self._style is Style.INTRO else config.finalists
+        drafts = finalists(drafts, clips, count if self._critic else 1, config)
+        orders = [self._playing_order(clips, draft) for draft in drafts]
         verdicts: Sequence[Verdict | None] = [None] * len(drafts)
         if self._critic:
             verdicts = self._critic.judge([[*map(clips.texts, rows)] for rows in orders])
@@ -206,6 +204,15 @@ class Chooser:
             for at in order
         ]
 
+    def _playing_order(self, clips: Candidates, draft: Draft) -> list[int]:
+        """The introduction comes first, after only what led up to it in the episode."""
+        rows = sorted(draft.rows, key=clips.ranges.__getitem__)
+        if self._style is not Style.TRAILER:
+            return rows
+        starts = self._columns.start[clips.first]
+        far = starts < starts[draft.rows[0]] - self._config.run_up
+        return sorted(rows, key=lambda row: bool(far[row]))
+
     def _runners_up(self, clips: Candidates, chosen: list[int]) -> list[int]:
         """Other passages, first those that are short enough for an editor to swap in."""
         merit = self._clip_worth(clips) + self._edges(clips)
@@ -223,7 +230,7 @@ def _merit(verdict: Verdict | None) -> float:
     if not verdict:
         return 0.0
     risk = sum(np.logaddexp(0, verdict[defect]) for defect in ("promo", "unsafe"))
-    return float((verdict["publish"] - verdict["reject"]) / 2 + verdict["pull"] - 2 * risk)
+    return float(verdict["publish"] - verdict["reject"] / 4 + verdict["pull"] - 3 * risk)
 
 
 def top_k(columns: Columns, style: Style, count: int, allowed: Flags) -> Choice:

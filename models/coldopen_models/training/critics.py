@@ -17,13 +17,13 @@ from coldopen_models.training.fitting import Example, OnStep, Rates, fit
 from coldopen_models.training.network import BertSum
 
 PASSES = 3
-RATES = Rates(adapters=3e-4, top=3e-4, batch_tokens=2048)
+RATES = Rates(adapters=4e-4, top=4e-4, batch_tokens=8192)
 _UNTITLED_SHARE = 0.3  # An upload need not have a title.
 _OPENINGS = 3  # Of each stretch in each pass: a start, read with nothing before it.
 _OPENING_WORDS = 30
 _FIRST_SENTENCE_WEIGHT = 2.0
 _TRAILER_WEIGHT = 4.0  # Shared among its sentences.
-_AD_CONTEXT = 5  # Sentences.
+_ADS, _AD_SENTENCES = 2, 8  # Of each episode in each pass.
 # The scorer's head that each of the critic's starts as.
 _NEAREST = dict(
     zip(RATINGS, ("independent", "conclusive", "hook", "overview", "promo"), strict=True)
@@ -90,10 +90,11 @@ def _of_stretch(network: BertSum, stretch: verdicts.Stretch, random: Random) -> 
 
 
 def _of_ads(network: BertSum, episode: Record, random: Random) -> Iterator[Example]:
-    """The stretches hold few ads, so one edge of one is added for each episode."""
-    if promos := episode.get("promos"):
-        edge = random.choice(promos)[random.choice(["start", "end"])]
-        near = from_ranges(episode).part(max(edge - _AD_CONTEXT, 0), edge + _AD_CONTEXT)
+    """The stretches hold few ads, so parts of some are added, with and without their edges."""
+    promos = episode.get("promos", [])
+    for promo in random.sample(promos, min(len(promos), _ADS)):
+        first = max(random.randrange(promo["start"], promo["end"]) - _AD_SENTENCES // 2, 0)
+        near = from_ranges(episode).part(first, first + _AD_SENTENCES)
         ratings = np.full((len(near.sentences), len(RATINGS)), np.nan, np.float32)
         ratings[:, RATINGS.index("advertises")] = near["promo"]
         for name in ("appeal", "introduces"):

@@ -77,7 +77,7 @@ def test_sounds_that_cannot_be_used_are_named(tmp_path):
 def test_speech_gets_what_the_sounds_leave():
     assert speech_seconds(30, 0, 0, 0) == 30
     assert speech_seconds(30, 2.9, 60, 4) == pytest.approx(23)
-    with pytest.raises(BadInputError, match=r"too little speech.*ask for 25 s"):
+    with pytest.raises(BadInputError, match=r"too little speech.*ask for 19 s"):
         speech_seconds(15, 5, 0, 4)
     with pytest.raises(BadInputError, match="The intro is longer"):
         speech_seconds(120, 21, 0, 0)
