@@ -34,7 +34,8 @@ class Constraints:
         """No trailer needs to go beyond these, unless its episode is very short."""
         promo, texts = self._columns.score("promo"), self._columns.texts
         doubted = (promo >= self._config.promo_doubt) | _with_neighbours(promo >= YES)
-        return self._harmless & ~doubted & ~np.array(self._avoid.recurring(texts)) & ~retakes(texts)
+        recurring = np.array(self._avoid.recurring(texts))
+        return np.asarray(self._harmless & ~doubted & ~recurring & ~retakes(texts))
 
     @cached_property
     def spoilers(self) -> Flags:

@@ -189,7 +189,7 @@ class Pipeline:
                 edit = self.select(analysis, options, files, avoid)
         with stage("render"):
             language, survey = analysis.language, saved_survey(files)
-            audio = survey.charted(partial(source.open, "rb")) if survey else source
+            audio = survey.charted(lambda: source.open("rb")) if survey else source
             clips = relisten(audio, edit.clips, self._recognizer, language, analysis.timing)
             better, unchecked = None, []
             likely = hints(options.vocabulary, title, options.description)
