@@ -31,6 +31,15 @@ def speech(sample):
     return recordings.read(sample)
 
 
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    """A cache of this module's own, but for the models, which are prepared once for all tests."""
+    folder, models = tmp_path_factory.mktemp("cache"), Settings().cache_dir / "models"
+    models.mkdir(parents=True, exist_ok=True)
+    (folder / "models").symlink_to(models)
+    return folder
+
+
 @pytest.fixture
 def files(tmp_path):
     return Files.in_folder(tmp_path / "checkpoints")

@@ -12,7 +12,6 @@ import pytest
 from click.testing import CliRunner
 
 import recordings
-from coldopen.settings import Settings
 from coldopen.styles import Style
 from coldopen.text.terms import terms
 from coldopen_app.cli import main
@@ -20,12 +19,7 @@ from coldopen_models.speech.recognizer import Recognizer
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    """Runs a command with the shared models and a transcript cache of this module's own."""
-    cache, models = tmp_path_factory.mktemp("cache"), Settings().cache_dir / "models"
-    models.mkdir(parents=True, exist_ok=True)
-    (cache / "models").symlink_to(models)
-
+def run(cache):
     def invoke(*arguments, **settings):
         env = {"COLDOPEN_CACHE_DIR": str(cache), "COLDOPEN_MODEL": "tiny.en", **settings}
         return CliRunner().invoke(main, [*map(str, arguments)], env=env, catch_exceptions=False)

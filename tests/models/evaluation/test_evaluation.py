@@ -11,7 +11,7 @@ from coldopen_models.evaluation.statistics import auc_terms, interval
 from coldopen_models.rouge import rouge_l, rouge_n
 
 
-def evaluate(folder, show, script):
+def evaluate(folder, cache, show, script):
     """One episode whose first turn is a teaser cut from the start of the second."""
     record = {
         "id": "one",
@@ -24,18 +24,18 @@ def evaluate(folder, show, script):
     (folder / "train").mkdir()
     (folder / "train/devtoolsfm.jsonl.gz").write_bytes(gzip.compress(json.dumps(record).encode()))
     arguments = ["evaluate", "--data", folder, "--table", "teasers"]
-    return CliRunner().invoke(main, arguments, env={"COLDOPEN_CACHE_DIR": str(folder)})
+    return CliRunner().invoke(main, arguments, env={"COLDOPEN_CACHE_DIR": str(cache)})
 
 
-def test_the_teaser_table_sets_the_scorer_beside_the_baselines(tmp_path):
+def test_the_teaser_table_sets_the_scorer_beside_the_baselines(tmp_path, cache):
     script = " ".join(f"The keeper of hive {n} counted {n * 7} bees that day." for n in range(60))
-    result = evaluate(tmp_path, "A new show", script)
+    result = evaluate(tmp_path, cache, "A new show", script)
     assert "| First minute | 100.0% (100.0% to 100.0%) |" in result.stdout
     assert all(name in result.stdout for name in ("TextRank", "Random", "Coldopen, `highlights`"))
 
 
-def test_a_show_that_was_trained_on_is_refused(tmp_path):
-    result = evaluate(tmp_path, "The Changelog", "Some words.")
+def test_a_show_that_was_trained_on_is_refused(tmp_path, cache):
+    result = evaluate(tmp_path, cache, "The Changelog", "Some words.")
     assert result.exit_code == 1
     assert "trained on The Changelog" in result.stderr
 
