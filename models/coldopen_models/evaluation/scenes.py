@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from itertools import combinations
 from typing import get_args
 
 import numpy as np
@@ -128,7 +127,8 @@ def _parts(
     def rows(segments: Sequence[Segment], kind: Kind) -> set[object]:
         return {*np.flatnonzero(works.of_kind(segments, kind)).tolist()}
 
-    for kind in get_args(Kind):
+    kinds: tuple[Kind, ...] = ("scene", "non-scene")
+    for kind in kinds:
         yield f"Sentences: {kind}", rows(found, kind), rows(real, kind)
     ours, theirs = ([s for s in side if s.kind == "scene"] for side in (found, real))
     for scene in theirs:
@@ -146,10 +146,6 @@ def _parts(
         near = min(theirs, key=lambda s: abs(s.first - scene.first), default=scene).first
         return near if abs(near - scene.first) <= TOLERANCE else scene.first
 
-    def resumed(side: Sequence[Segment]) -> set[object]:
-        return {(place(a), place(b)) for a, b in combinations(side, 2) if a.scene == b.scene}
-
-    yield "Same-scene links", resumed(ours), resumed(theirs)
     for relation in get_args(Relation):
         yield (
             relation.title(),

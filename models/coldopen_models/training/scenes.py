@@ -19,6 +19,7 @@ from coldopen_models.datasets.corpus import OWN_TRAIN
 from coldopen_models.training.fitting import OnStep
 from coldopen_models.training.scorers import tune
 
+_PASSES = 30  # Scene starts are few: in six passes, a short text teaches nothing.
 _SHRINKAGE = 6.0
 _OWN_INTERCEPT = 2.5  # A larger column is shrunk less.
 # Tense and dialogue. From so few texts, the others would teach that any opening is background.
@@ -87,4 +88,4 @@ def tune_scorer(
     episodes = [work.episode() for work in marked]
     for work, episode in zip(marked, episodes, strict=True):
         episode["story"][:] = ~works.of_kind(work.segments, "non-scene")
-    return tune(start, episodes, on_step)
+    return tune(start, episodes, on_step, _PASSES)

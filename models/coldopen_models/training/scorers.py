@@ -59,13 +59,15 @@ def from_own_episodes(start: Weights, path: Path, on_step: OnStep) -> Weights:
     return tune(start, episodes, on_step)
 
 
-def tune(start: Weights, episodes: Sequence[LabelledEpisode], on_step: OnStep) -> Weights:
+def tune(
+    start: Weights, episodes: Sequence[LabelledEpisode], on_step: OnStep, passes: int = _OWN_PASSES
+) -> Weights:
     """The encoder stays as it is, which is what makes this quick on a CPU."""
     torch.manual_seed(0)
     random, network = Random(0), BertSum.from_weights(start)
     ads = random.choices(recipe.written_ads(), k=_REHEARSED_ADS * len(episodes))
     given = [*examples(network, [*episodes, *ads], random)]
-    fit_top(network, given, _OWN_PASSES, _OWN_RATES, on_step)
+    fit_top(network, given, passes, _OWN_RATES, on_step)
     shows = {*start.config.shows, *(episode.show for episode in episodes if episode.show)}
     config = start.config.model_copy(update={"shows": tuple(sorted(shows))})
     return Weights(config, network.tensors(), start.peaks)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from coldopen.edit_list import EditList
 from coldopen.results.trailer import describe_analysis
 from coldopen.structure.scenes.mentions import narration
-from coldopen.structure.scenes.segmentation import scene_starts, segment
+from coldopen.structure.scenes.segmentation import segment
 from episodes import analysis, plain
 
 STORY = {"story": 0.95, "boundary": 0.01}
@@ -48,23 +48,14 @@ def test_progression(opening, relation):
     assert [(s.first, s.scene, s.relation) for s in found] == [(0, 1, None), (9, 2, relation)]
 
 
-def test_the_scene_around_a_flashback_is_one_scene():
-    flashback = scene("Ten years earlier, Anna had lived in Paris.", "Anna")
-    found = scenes(scene(KITCHEN) + flashback + scene("At last Tom woke in the kitchen."))
-    assert [s.scene for s in found] == [1, 2, 1]
-
-
-def test_a_journey_between_scenes_is_a_transition():
-    journey = [("Tom drove all the way across town.", STORY)]
-    lines = scene(KITCHEN) + journey + scene("The next morning Anna came into the office.", "Anna")
-    found = segment(analysis(lines).sentences, "en")
-    assert [(s.kind, s.first) for s in found] == [("scene", 0), ("transition", 9), ("scene", 10)]
-
-
-def test_scene_starts_are_the_changes_inside_a_story():
+def test_a_scene_relates_only_to_one_of_its_own_story():
     story = scene(KITCHEN) + scene("The next morning Anna came into the office.", "Anna")
-    sentences = analysis(plain(10) + story + plain(10) + scene(KITCHEN)).sentences
-    assert scene_starts(sentences, "en") == [19]
+    found = scenes(plain(10) + story + plain(10) + scene(KITCHEN))
+    assert [(s.first, s.scene, s.relation) for s in found] == [
+        (10, 1, None),
+        (19, 2, "sequence"),
+        (38, 3, None),
+    ]
 
 
 def test_an_ad_that_tells_a_story_is_no_scene():

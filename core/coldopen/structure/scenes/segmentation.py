@@ -1,18 +1,18 @@
-"""Sentences into scenes, transitions and non-scene passages."""
+"""Sentences into scenes and non-scene passages."""
 
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from coldopen.analysis import Sentence
 from coldopen.columns import Columns, Flags, Numbers
 from coldopen.spans import true_runs
+from coldopen.structure.scenes.details import described
 from coldopen.structure.scenes.features import Evidence, around, standard
-from coldopen.structure.scenes.links import described
-from coldopen.structure.scenes.segments import Kind, Segment
+from coldopen.structure.scenes.segments import Segment
 from coldopen.structure.stories import is_promo, story_spans
 from coldopen.weights import SCENES_FILE
 
@@ -48,19 +48,7 @@ def segment(sentences: Sequence[Sentence], language: str) -> list[Segment]:
     # A flashback opens in the tense of background, but at a time of its own.
     dated = starts * evidence.columns.get("opening time", 0)
     scene = story & (~aside | (around(dated, 1 - MIN_SCENE_SENTENCES, 0) > 0))
-    # Too few transitions are labelled to learn from: one is a journey at a change of scene.
-    moving = evidence.columns.get("travel", np.zeros(len(story))) > evidence.columns["speech"]
-    return described(list(_cut(scene, starts, moving)), story.tolist(), evidence)
-
-
-def scene_starts(sentences: Sequence[Sentence], language: str) -> list[int]:
-    """The sentences at which a story changes scene; not those at which it begins or resumes."""
-    scenes = [found for found in segment(sentences, language) if found.kind == "scene"]
-    return [
-        later.first
-        for earlier, later in pairwise(scenes)
-        if later.scene != earlier.scene and not later.opens_story
-    ]
+    return described(list(_cut(scene, starts)), story.tolist(), evidence)
 
 
 def start_logits(wording: Numbers, encoder: Numbers) -> Numbers:
@@ -95,19 +83,16 @@ def peaks(logits: Numbers) -> Flags:
     return chosen
 
 
-def _cut(scene: Flags, starts: Flags, moving: Flags) -> Iterator[tuple[Segment, bool]]:
-    """Each segment, and whether a change of scene was seen since the scene before."""
-    parts: list[tuple[Kind, int]] = [("non-scene", 0)] * len(scene)
+def _cut(scene: Flags, starts: Flags) -> Iterator[Segment]:
+    done = 0
     for first, stop in true_runs(scene):
         if stop - first < MIN_SCENE_SENTENCES:
             continue
+        if done < first:
+            yield Segment("non-scene", done, first)
         inner = range(first + MIN_SCENE_SENTENCES, stop - MIN_SCENE_SENTENCES + 1)
-        for start, end in pairwise([first, *(row for row in inner if starts[row]), stop]):
-            parts[start:end] = [("scene", start)] * (end - start)
-            if start > first and (moving[start] or moving[start - 1]):
-                parts[start if moving[start] else start - 1] = ("transition", start)
-    first = since = 0
-    for (kind, _), rows in groupby(parts):
-        stop = first + len(list(rows))
-        yield Segment(kind, first, stop), bool(starts[since : first + MIN_SCENE_SENTENCES].any())
-        first, since = stop, stop - 1 if kind == "scene" else since
+        for rows in pairwise([first, *(row for row in inner if starts[row]), stop]):
+            yield Segment("scene", *rows)
+        done = stop
+    if done < len(scene):
+        yield Segment("non-scene", done, len(scene))

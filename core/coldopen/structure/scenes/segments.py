@@ -1,4 +1,7 @@
-"""SceneML's units. A scene keeps one time, one place and the same main characters."""
+"""SceneML's units. A scene keeps one time, one place and the same main characters.
+
+Transitions, and segments that resume an earlier scene, come only from brat files.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,7 +18,6 @@ class Segment:
     first: int
     stop: int
     scene: int | None = None  # Segments with one number describe the same scene.
-    opens_story: bool = False
     relation: Relation | None = None  # Of a new scene to the one before it in its story.
     characters: tuple[str, ...] = ()  # These three are in the segment's own words.
     time: str | None = None

@@ -36,8 +36,7 @@ const KINDS = {
   },
   scenes: {
     label: "Scenes",
-    title: ({ scene }, place, all) =>
-      `Scene ${scene}${all.findIndex((other) => other.scene === scene) < place - 1 ? ", continued" : ""}`,
+    title: ({ scene }) => `Scene ${scene}`,
     about: ({ relation, characters, place, time }) => [
       RELATIONS[relation],
       characters.length && `Who: ${characters.join(", ")}`,
