@@ -36,6 +36,7 @@ from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
 from coldopen.structure.arc.dictionary import load_dictionary
 from coldopen.structure.arc.plot import arc_svg
 from coldopen.structure.chapters.outline import Chapter, timed_chapters
+from coldopen.structure.chapters.written_titles import kept_titles, write_titles
 from coldopen.structure.corrections import Corrections, correct_analysis, marked_chapters
 from coldopen.structure.stories import story_spans
 from coldopen_app import intake
@@ -156,10 +157,17 @@ class EditSession:
             videos.follow_change(self.service.database, self.episode.id)
 
     @cached_property
+    def titles(self) -> dict[str, str]:
+        """What the language model has written. Only a download of the chapters asks it."""
+        return kept_titles(self.service.settings, self.files.checkpoints)
+
+    @cached_property
     def description_id(self) -> str:
         dictionary = self.service.settings.arc_dictionary
         changed = dictionary and dictionary.stat().st_mtime
-        return key(self.content_id, self.job.id, version("coldopen"), dictionary, changed)
+        return key(
+            self.content_id, self.job.id, version("coldopen"), dictionary, changed, self.titles
+        )
 
     @property
     def _description_name(self) -> str:
@@ -178,7 +186,9 @@ class EditSession:
             "complete": self.names.complete,
         }
         dictionary = self.service.settings.arc_dictionary
-        described = facts | describe_analysis(self.analysis, self.automatic, dictionary)
+        described = facts | describe_analysis(
+            self.analysis, self.automatic, dictionary, self.titles
+        )
         if self.corrections.chapters:
             marked = marked_chapters(self.analysis, self.corrections.chapters)
             described["chapters"] = [*map(asdict, marked)]
@@ -198,13 +208,15 @@ class EditSession:
             }
         )
 
-    def chapters(self) -> list[Chapter]:
+    def chapters(self) -> tuple[list[Chapter], str | None]:
+        """With a warning, if the language model failed."""
         if not self.names.complete:
             detail = "Only the opening was transcribed; add a trailer of a style other than intro."
             raise HttpProblem(409, "incomplete", detail)
         if self.corrections.chapters:
-            return marked_chapters(self.analysis, self.corrections.chapters)
-        return timed_chapters(self.analysis)
+            return marked_chapters(self.analysis, self.corrections.chapters), None
+        found, files = timed_chapters(self.analysis), self.files.checkpoints
+        return write_titles(found, self.analysis, self.service.settings, files)
 
     def arc(self) -> str:
         """Its plot."""
@@ -245,8 +257,8 @@ class EditSession:
         media = self.media(output.parent)
         export_clip(audio, media, clip, output, f"Story {number}: {media.title}")
 
-    def write_with_chapters(self, output: Path) -> None:
-        chapters, digest = self.chapters(), self._digest
+    def write_with_chapters(self, chapters: Sequence[Chapter] | None, output: Path) -> None:
+        chapters, digest = chapters or self.chapters()[0], self._digest
         with self.files.source.open(digest) as file:
             intake.check_disk(self.service, file.seek(0, os.SEEK_END))
         source = output.with_name(f"episode{Path(self.episode.filename or '').suffix}")

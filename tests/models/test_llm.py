@@ -1,9 +1,8 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from chat_server import chat_server, saying
 from coldopen.options import Options
 from coldopen.selection.select import select
 from coldopen.settings import Settings
@@ -17,10 +16,6 @@ EPISODE = analysis(plain(200, s99={"promo": 0.9}))  # A sentence lasts 4.9 s, an
 ROWS = range(200)
 
 
-def saying(content, **more):
-    return 200, {"choices": [{"message": {"content": content}}], **more}
-
-
 def picking(*clips, spares=(), **more):
     fields = ("first", "last", "skip", "drop", "role")
     answer = {
@@ -32,24 +27,8 @@ def picking(*clips, spares=(), **more):
 
 @pytest.fixture
 def chat():
-    """A chat API that answers with `chat.answer(request)` and keeps its requests."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            server.requests.append(request | {"path": self.path, "headers": self.headers})
-            status, body = server.answer(request)
-            self.send_response(status)
-            self.send_header("Retry-After", "0")
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests = []
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    with chat_server() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

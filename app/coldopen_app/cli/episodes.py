@@ -123,6 +123,7 @@ def transcribe(episode: Path, format: "Format", model: str | None, **choices: An
 def analyze(files: tuple[str, ...], model: str | None, as_json: bool, **choices: Any) -> None:
     """Score audio, transcripts or plain text, and show the picks without cutting them."""
     from coldopen.results.trailer import describe_analysis
+    from coldopen.structure.chapters.written_titles import kept_titles
     from coldopen_app.cli.progress import bars
 
     options = inputs.options(choices)
@@ -133,7 +134,8 @@ def analyze(files: tuple[str, ...], model: str | None, as_json: bool, **choices:
             with bars() as progress:
                 analysis, kept = inputs.analyse(Path(name), options, settings, pipeline, progress)
                 edit = pipeline.select(analysis, options, kept)
-            result = describe_analysis(analysis, edit, settings.arc_dictionary)
+            titles = kept_titles(settings, kept)
+            result = describe_analysis(analysis, edit, settings.arc_dictionary, titles)
         except ColdopenError as error:
             failed = True
             click.echo(f"Error: {name}: {error}", err=True)

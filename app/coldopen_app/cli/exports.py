@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from coldopen.audio.decode import Media
     from coldopen.formats.transcript_writer import Format
     from coldopen.settings import Settings
+    from coldopen.storage import Files
     from coldopen.structure.catalogue.report import Entry
     from coldopen_worker.pipeline.pipeline import Pipeline
 
@@ -35,13 +36,18 @@ def chapters(
     """Print an episode's chapters as Podcasting 2.0 JSON."""
     from coldopen.audio.export import copy_with_chapters
     from coldopen.structure.chapters.outline import chapters_json, timed_chapters
+    from coldopen.structure.chapters.written_titles import write_titles
 
     if output:
         inputs.check_output(output, [episode, transcript])
         if output.suffix.lower() != ".mp3":
             raise BadInputError("The copy with chapters is an MP3: give a name that ends in .mp3.")
         media = _media(episode)
-    found = timed_chapters(_analysis(transcript or episode, language, *inputs.start(model)))
+    settings, pipeline = inputs.start(model)
+    analysis, files = _analysed(transcript or episode, language, settings, pipeline)
+    found, warning = write_titles(timed_chapters(analysis), analysis, settings, files)
+    if warning:
+        click.echo(f"Warning: {warning}", err=True)
     if output:
         copy_with_chapters(episode, media, found, output)
     click.echo(chapters_json(found).encode(), nl=False)
@@ -171,14 +177,20 @@ def report(
 def _analysis(
     episode: Path, language: str | None, settings: "Settings", pipeline: "Pipeline"
 ) -> "Analysis":
+    return _analysed(episode, language, settings, pipeline)[0]
+
+
+def _analysed(
+    episode: Path, language: str | None, settings: "Settings", pipeline: "Pipeline"
+) -> tuple["Analysis", "Files"]:
     from coldopen_app.cli.progress import bars
 
     with bars() as progress:
         options = inputs.options({"language": language})
-        analysis, _ = inputs.analyse(episode, options, settings, pipeline, progress)
+        analysis, files = inputs.analyse(episode, options, settings, pipeline, progress)
     for warning in analysis.warnings:
         click.echo(f"Warning: {episode}: {warning}", err=True)
-    return analysis
+    return analysis, files
 
 
 def _media(episode: Path) -> "Media":

@@ -39,9 +39,9 @@ def _file_of(*media_types: str) -> dict[str, Any]:
 
 
 async def _mp3(
-    request: Request, desk: EditSession, suffix: str, write: Callable[[Path], None]
+    request: Request, desk: EditSession, suffix: str, write: Callable[[Path], None], *more: object
 ) -> Response:
-    id, inputs = desk.episode.id, (desk.content_id, desk.job.id)
+    id, inputs = desk.episode.id, (desk.content_id, desk.job.id, *more)
     export = kept_exports.Export(id, f"{id}{suffix}.mp3", MEDIA_TYPES["mp3"], inputs, write)
     return await kept_exports.download(request, export)
 
@@ -78,17 +78,32 @@ def _transcript(files: EpisodeFiles, episode: Episode, format: Format, promos: b
     return Response(write_transcript(transcript, format), 200, headers, MEDIA_TYPES[format])
 
 
+async def _chapters(
+    request: Request, desk: EditSession
+) -> tuple[list[outline.Chapter], dict[str, str]]:
+    """With the headers for their answer. No edit waits for a language model."""
+    lane = heavy.EXPORTS if desk.service.settings.llm_url else heavy.EDITS
+    chapters, warning = await heavy.run(request, lane, desk.chapters)
+    return chapters, {"Coldopen-Warning": warning} if warning else {}
+
+
 @router.get("/v1/episodes/{id}/chapters.json", **_file_of(outline.MEDIA_TYPE))
 async def get_chapters(request: Request, desk: OwnDesk) -> Response:
-    """Podcasting 2.0 chapters."""
-    chapters = await heavy.run(request, heavy.EDITS, desk.chapters)
-    return Response(outline.chapters_json(chapters), media_type=outline.MEDIA_TYPE)
+    """Podcasting 2.0 chapters. If the language model fails, `Coldopen-Warning` says how."""
+    chapters, warning = await _chapters(request, desk)
+    return Response(outline.chapters_json(chapters), 200, warning, outline.MEDIA_TYPE)
 
 
 @router.get("/v1/episodes/{id}/chapters.mp3", **_file_of(MEDIA_TYPES["mp3"]))
 async def get_episode_with_chapters(request: Request, desk: OwnDesk) -> Response:
     """The whole episode with ID3 chapters. Anything but an MP3 is encoded first, which is slow."""
-    return await _mp3(request, desk, ".chapters", desk.write_with_chapters)
+    # A language model's titles may differ from those of the kept copy. The local ones cannot.
+    asks = desk.service.settings.llm_url
+    chapters, warning = await _chapters(request, desk) if asks else (None, {})
+    write = partial(desk.write_with_chapters, chapters)
+    response = await _mp3(request, desk, ".chapters", write, chapters)
+    response.headers.update(warning)
+    return response
 
 
 @router.get("/v1/episodes/{id}/stories/{number}.mp3", **_file_of(MEDIA_TYPES["mp3"]))

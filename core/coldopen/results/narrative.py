@@ -1,5 +1,6 @@
 """An analysis's chapters, stories, advertisements and arc, as JSON."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from coldopen.analysis import Analysis
@@ -7,10 +8,13 @@ from coldopen.spans import Range
 from coldopen.structure.arc.curves import Arc, narrative_arc, reference
 from coldopen.structure.arc.dictionary import Dictionary
 from coldopen.structure.chapters.outline import chapters
+from coldopen.structure.chapters.written_titles import retitled
 from coldopen.structure.stories import ad_spans, narrativity, story_spans
 
 
-def describe_narrative(analysis: Analysis, dictionary: Dictionary) -> dict[str, Any]:
+def describe_narrative(
+    analysis: Analysis, dictionary: Dictionary, titles: Mapping[str, str]
+) -> dict[str, Any]:
     sentences = analysis.sentences
 
     def place(found: Range, start: float, end: float) -> dict[str, Any]:
@@ -28,7 +32,8 @@ def describe_narrative(analysis: Analysis, dictionary: Dictionary) -> dict[str, 
     arc = narrative_arc(analysis, dictionary)
     return {
         "chapters": [
-            place(c.sentences, c.start, c.end) | {"title": c.title} for c in chapters(analysis)
+            place(c.sentences, c.start, c.end) | {"title": c.title}
+            for c in retitled(chapters(analysis), analysis, titles)
         ],
         "stories": [*map(span, story_spans(sentences))],
         "ads": [*map(span, ad_spans(sentences))],

@@ -1,5 +1,6 @@
 """Trailers and analyses as the JSON that the command line prints and the API answers."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -44,8 +45,12 @@ def describe(trailer: Trailer) -> dict[str, Any]:
 
 
 def describe_analysis(
-    analysis: Analysis, edit: EditList, arc_dictionary: Path | None = None
+    analysis: Analysis,
+    edit: EditList,
+    arc_dictionary: Path | None = None,
+    titles: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
+    """`titles` are those that a language model has written for its chapters."""
     # Imported late: every trailer is described, and needs none of this.
     from coldopen.results.narrative import describe_narrative
     from coldopen.results.scenes import describe_scenes
@@ -60,6 +65,6 @@ def describe_analysis(
             _said(sentence, sentence.text, timed) | {"scores": asdict(sentence.scores)}
             for sentence in analysis.sentences
         ],
-        **describe_narrative(analysis, load_dictionary(arc_dictionary)),
+        **describe_narrative(analysis, load_dictionary(arc_dictionary), titles or {}),
         **describe_scenes(analysis),
     }

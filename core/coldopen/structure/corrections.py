@@ -90,7 +90,7 @@ def correct_analysis(analysis: Analysis, corrections: Corrections) -> Analysis:
 
     def judged(sentence: Sentence) -> Sentence:
         promo = any(ad.start <= _middle(sentence) <= ad.end for ad in ads or ())
-        if promo == is_promo(sentence):
+        if not promo and not is_promo(sentence):
             return sentence
         return replace(sentence, scores=replace(sentence.scores, promo=float(promo)))
 

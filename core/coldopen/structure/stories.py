@@ -1,5 +1,6 @@
 """Where an episode tells a story, and where it advertises."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -10,6 +11,13 @@ from coldopen.transcript import Transcript
 _STORY_WORDS = 40  # Fewer mention an event, but hardly tell a series of them.
 _ASIDE_WORDS = 25  # A listener's "No way!", or a remark that the teller returns from.
 _ASIDE_SHARE = 0.2  # Of the telling on either side: a long story has longer dialogue and remarks.
+# Talk that is cut by mistake is lost, so this takes more than keeping a sentence out of a trailer.
+_SURE_PROMO = 0.9
+_SKIPPABLE_SECONDS = 20  # A shorter plug is not worth a chapter.
+_HELPLINE = re.compile(
+    r"\b(?:(?:tip|help|hot|life|crisis)[ -]?line|crime ?stoppers|samaritans)\b", re.I
+)
+_NOTICE_WORDS = 60  # In anything longer, a helpline is an ad's small print.
 
 
 def is_promo(sentence: Sentence) -> bool:
@@ -46,11 +54,35 @@ def story_spans(sentences: Sequence[Sentence]) -> list[Range]:
 
 
 def ad_spans(sentences: Sequence[Sentence]) -> list[Range]:
-    """Exactly the sentences that `without_promos` leaves out."""
-    return true_runs(map(is_promo, sentences))
+    """Each run of promos, from its first sure sentence to its last."""
+    spans = []
+    for run in true_runs(map(is_promo, sentences)):
+        if sure := [row for row in range(*run) if sentences[row].scores.promo >= _SURE_PROMO]:
+            spans.append((sure[0], sure[-1] + 1))
+    return [span for span in spans if not _is_notice(sentences[slice(*span)])]
+
+
+def _is_notice(said: Sequence[Sentence]) -> bool:
+    """A number to call for help sounds like a plug. What a person marks as one scores 1."""
+    brief = sum(len(sentence.words) for sentence in said) <= _NOTICE_WORDS
+    marked = all(sentence.scores.promo == 1 for sentence in said)
+    return brief and not marked and any(_HELPLINE.search(sentence.text) for sentence in said)
+
+
+def skippable_ads(sentences: Sequence[Sentence]) -> list[Range]:
+    return [
+        (first, stop)
+        for first, stop in ad_spans(sentences)
+        if sentences[stop - 1].end - sentences[first].start >= _SKIPPABLE_SECONDS
+    ]
+
+
+def without_ads(sentences: Sequence[Sentence]) -> list[Sentence]:
+    ads = {row for span in ad_spans(sentences) for row in range(*span)}
+    return [sentence for row, sentence in enumerate(sentences) if row not in ads]
 
 
 def without_promos(analysis: Analysis) -> Transcript:
     """The remaining words keep their times in the episode."""
-    words = tuple(word for s in analysis.sentences if not is_promo(s) for word in s.words)
+    words = tuple(word for sentence in without_ads(analysis.sentences) for word in sentence.words)
     return Transcript(words, analysis.language, analysis.duration, analysis.timing)

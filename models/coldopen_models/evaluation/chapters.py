@@ -16,6 +16,7 @@ from coldopen.text.terms import terms
 from coldopen_models.datasets import texts
 from coldopen_models.datasets.bench import Bench
 from coldopen_models.datasets.corpus import Record
+from coldopen_models.evaluation import ad_spans
 from coldopen_models.evaluation.agreement import matched
 from coldopen_models.evaluation.statistics import interval, markdown, ratio
 
@@ -106,4 +107,4 @@ def chapters(bench: Bench) -> str:
             ["Coldopen's for a chapter far away", share([(far, total) for _, far, total in named])],
         ],
     )
-    return f"{starts}\n\n{words}"
+    return f"{starts}\n\n{words}\n\n{ad_spans.table(bench)}"

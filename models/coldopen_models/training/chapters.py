@@ -1,4 +1,4 @@
-"""Fits what chapters need: the network that rates a start, and English usage for titles."""
+"""Fits what chapters need: English usage, the network that rates a start, and the titles."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,10 +16,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits, pad
 from coldopen.structure.chapters.features import Features, cues_in
 from coldopen.structure.chapters.network import STEPS
 from coldopen.text.english import CUES_FILE, NETWORK_FILE, USAGE_FILE, VECTORS_FILE, write_table
+from coldopen.text.languages import ENGLISH
 from coldopen.text.terms import terms
 from coldopen_models.datasets.bench import Bench
 from coldopen_models.datasets.corpus import Record
-from coldopen_models.training import usage
+from coldopen_models.training import titles, usage
 
 _CUES, _CUE_WIDTH, _WIDTH = 6000, 24, 48
 _EPISODES_A_SHOW, _CHAPTERED_EPISODES_A_SHOW = 22, 80
@@ -46,7 +47,7 @@ class Talk:
 
 
 class Network(nn.Module):
-    """`coldopen.chapters.network` in torch. The first head rates a start; the others, roles."""
+    """`structure.chapters.network` in torch. The first head rates a start; the others, roles."""
 
     def __init__(self, cues: int, numbers: int, roles: int) -> None:
         super().__init__()
@@ -78,6 +79,10 @@ def fit(bench: Bench, folder: Path) -> None:
         *bench.records("train/devtoolsfm", "train/bitcoin"),
     ]
     fit_network([*map(talk_of, records)], folder, bench)
+    titled = [
+        r for r in bench.records("train/genres") if r["language"] == ENGLISH and r.get("chapters")
+    ]
+    titles.fit([*map(titles.titled_chapters, titled)], folder)
 
 
 def fit_network(talks: Sequence[Talk], folder: Path, bench: Bench) -> Network:

@@ -3,12 +3,14 @@
 import csv
 import json
 from dataclasses import replace
+from uuid import uuid4
 from xml.etree import ElementTree
 
 import av
 import pytest
 from click.testing import CliRunner
 
+from chat_server import chat_server, saying
 from coldopen.formats.transcript_reader import read_transcript
 from coldopen.formats.transcript_writer import write_transcript
 from coldopen_app.cli import main
@@ -63,6 +65,17 @@ def test_chapters_are_printed_and_written_into_a_copy(sample, timed, tmp_path):
     assert "molasses" in " ".join(titles).lower()
     with av.open(tmp_path / "copy.mp3") as file:
         assert [chapter["metadata"]["title"] for chapter in file.chapters()] == titles
+
+
+def test_a_language_model_titles_the_chapters_or_a_warning_says_why_not(timed, monkeypatch):
+    with chat_server() as server:
+        monkeypatch.setenv("COLDOPEN_LLM_URL", server.url)
+        monkeypatch.setenv("COLDOPEN_LLM_MODEL", str(uuid4()))  # The cache outlasts this test.
+        server.answer = lambda _: (500, {})
+        assert "Warning: Chapter titles" in run("chapters", timed).stderr
+        server.answer = lambda _: saying(json.dumps(dict.fromkeys("123", "A sticky end")))
+        assert "A sticky end" in run("chapters", timed).stdout
+        assert "A sticky end" in run("analyze", timed, "--json").stdout
 
 
 def test_the_arc_is_plotted(timed):

@@ -50,6 +50,11 @@ def test_an_ad_is_a_chapter_and_a_brief_plug_is_not():
     assert found[1].title.startswith("Promo")
 
 
+def test_talk_that_only_leans_to_an_ad_is_no_promo_chapter():
+    doubtful = {f"s{row}": {"promo": 0.85} for row in range(40)}
+    assert not any(c.title.startswith("Promo") for c in chapters(analysis(plain(50, **doubtful))))
+
+
 def test_there_are_no_more_chapters_than_id3_can_list():
     lines = [("Word.", {"promo": row // 2 % 2}) for row in range(1200)]
     sentences = analysis(lines, [30] * len(lines)).sentences

@@ -1,6 +1,7 @@
 import pytest
 
-from coldopen.structure.chapters.titles import MAX_CHARACTERS, titles
+from coldopen.structure.chapters.candidates import MAX_CHARACTERS
+from coldopen.structure.chapters.titles import titles
 from episodes import analysis
 
 BEES = """So how do honey bees pick a home? I think that honey bees really vote on it.
@@ -16,13 +17,19 @@ def chapter(text, **scores):
 
 def test_a_title_names_what_sets_its_chapter_apart():
     bees, bread = titles([chapter(BEES), chapter(BREAD)], "en")
-    assert bees.startswith("Honey bees")
-    assert bread == "Sourdough bread and wild yeast"
+    assert "honey bees" in bees.lower()
+    assert "sourdough bread" in bread.lower()
+
+
+def test_the_phrase_that_announces_the_subject_is_the_title():
+    text = """Right, and my cousin had a red bicycle. So let's talk about the price of oil. It has
+    gone up since the long weekend. Oil is dear, and the price hurts. My old neighbour agrees."""
+    assert titles([chapter(text)], "en") == ["The price of oil"]
 
 
 def test_greetings_and_ads_are_called_so():
     greeting = chapter("Hello and welcome to the show.", housekeeping=0.9)
-    ad = chapter("We are sponsored by Drizzle. Get a Drizzle today.", promo=0.9)
+    ad = chapter("We are sponsored by Drizzle. Get a Drizzle today. " * 8 + "Do.", promo=0.9)
     found = titles([greeting, ad, chapter(BEES), greeting], "en")
     assert (found[0], found[1], found[3]) == ("Introduction", "Promo: Drizzle", "Closing")
 

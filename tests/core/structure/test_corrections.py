@@ -43,7 +43,7 @@ def test_a_later_correction_wins_and_a_script_without_spaces_gets_none():
 
 
 def test_ads_are_those_given_and_an_emptied_sentence_does_no_harm():
-    episode = analysis(plain(30, s3={"promo": 0.9}))
+    episode = analysis(plain(30, s3={"promo": 0.9}, s5={"promo": 0.6}))
     said = episode.sentences
     emptied = (Rewording(said[8].start, said[8].end, ""),)
     corrected = correct_analysis(

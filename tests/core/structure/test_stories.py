@@ -51,6 +51,18 @@ def test_the_ad_spans_are_exactly_what_the_export_lacks(marks):
     assert list(without_promos(made).words) == kept
 
 
+def test_an_ad_is_cut_only_from_its_first_sure_sentence_to_its_last():
+    scores = [0.8, 0.8, 0.1, 0.6, 0.95, 0.6, 0.95, 0.8, 0.1]
+    made = analysis([("Have a look at it.", {"promo": score}) for score in scores])
+    assert ad_spans(made.sentences) == [(4, 7)]
+
+
+@pytest.mark.parametrize(("score", "count", "ads"), [(0.97, 2, 0), (1, 2, 1), (0.97, 12, 1)])
+def test_a_helpline_is_no_ad_unless_it_is_marked_or_inside_a_long_one(score, count, ads):
+    lines = [("Call or text the crisis line, which is free.", {"promo": score})] * count
+    assert len(ad_spans(analysis(lines).sentences)) == ads
+
+
 def test_the_result_has_times_unless_the_text_has_none():
     made, edit = episode("pp...sss.."), EditList((), method="made-up")
     result = describe_analysis(made, edit)

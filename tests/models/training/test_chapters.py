@@ -7,9 +7,11 @@ import pytest
 from coldopen.settings import Settings
 from coldopen.structure.chapters.features import Features
 from coldopen.structure.chapters.network import start_logits
+from coldopen.structure.chapters.ranker import ranked
 from coldopen.text.english import CUES_FILE, USAGE_FILE, VECTORS_FILE
 from coldopen.weights import CHAPTERS_FOLDER
 from coldopen_models.datasets.bench import Bench
+from coldopen_models.training import titles
 from coldopen_models.training.chapters import fit_network, talk_of
 
 
@@ -37,3 +39,21 @@ def test_the_network_learns_its_cue_and_runs_the_same_without_torch(tmp_path):
     cues = {cue: row for row, cue in enumerate((tmp_path / CUES_FILE).read_text().splitlines())}
     in_torch = network(Features.of(texts, cues, tmp_path))[:, 0].tolist()
     assert logits.tolist() == pytest.approx(in_torch, abs=0.05)
+
+
+def test_the_ranker_learns_which_phrase_titles_take(tmp_path, monkeypatch):
+    """Here it is the one in a question, wherever that stands."""
+    monkeypatch.setattr(titles, "_PASSES", 40)
+    random = Random(0)
+
+    def chapter():
+        first, *others = (
+            f"{random.choice(['red', 'old'])} n{random.getrandbits(30)}x" for _ in "1234"
+        )
+        lines = [f"You have the {first}?", *(f"You have the {other}." for other in others)]
+        return random.sample(lines, len(lines)), first
+
+    *taught, unseen = ([chapter() for _ in range(6)] for _ in range(12))
+    titles.fit(taught, tmp_path)
+    found = ranked([lines for lines, _ in unseen], tmp_path)
+    assert [phrases[0].text for phrases in found] == [title for _, title in unseen]

@@ -7,19 +7,17 @@ import numpy as np
 from coldopen.analysis import Sentence
 from coldopen.columns import Columns, Numbers
 from coldopen.structure.chapters.network import start_logits
-from coldopen.structure.stories import ad_spans
+from coldopen.structure.stories import skippable_ads, without_ads
 from coldopen.weights import CHAPTERS_FOLDER
 
 USUAL_SECONDS = 200  # Between the training shows' own: most have chapters of 160 to 280 s.
 MIN_SECONDS = 60
-MIN_AD_SECONDS = 20  # A shorter plug is not worth skipping.
-_SURE_AD = 0.75  # The mean score. A listener who skips a mistaken one misses the show.
-_ENCODER_WEIGHT = 0.4
+_SLIVER_SECONDS = 10  # Less talk than this between two ads, or at an end, is no chapter.
 _AMPLE_SECONDS = 400  # Up to here, a start gains by its distance from the others.
 MAX_CHAPTERS = 255  # What ID3's table of contents holds.
 _SUPPORT_SECONDS = 30
 _SUPPORT_SENTENCES = 30
-_OWN_CHANCE_POWER = 0.1
+_OWN_CHANCE_POWER = 0.2
 # Training transcripts have no pauses, so these are not fitted: a sting or a silence adds log odds.
 _ORDINARY_PAUSE_SECONDS = 1.5
 _PAUSE_ODDS_PER_SECOND = 0.5
@@ -31,10 +29,8 @@ def chapter_starts(sentences: Sequence[Sentence], language: str) -> list[int]:
     if len(sentences) < 2:
         return [0] * len(sentences)
     columns = Columns(sentences)
-    logits = start_logits(
-        columns.texts, language, CHAPTERS_FOLDER
-    ) + _ENCODER_WEIGHT * columns.logits("boundary")
-    return starts_by_logits(sentences, logits)
+    cues = start_logits(columns.texts, language, CHAPTERS_FOLDER)
+    return starts_by_logits(sentences, (cues + columns.logits("boundary")) / 2)
 
 
 def starts_by_logits(sentences: Sequence[Sentence], logits: Numbers) -> list[int]:
@@ -52,13 +48,11 @@ def starts_by_logits(sentences: Sequence[Sentence], logits: Numbers) -> list[int
         np.minimum(room, abs(times - times[index]), out=room)
 
     free = np.ones(len(sentences), np.bool_)
-    for first, stop in ad_spans(sentences):
-        sure = np.mean([sentence.scores.promo for sentence in sentences[first:stop]]) >= _SURE_AD
-        if sure and sentences[stop - 1].end - times[first] >= MIN_AD_SECONDS:
-            free[first:stop] = False
-            for edge in (first, stop):
-                if room[edge] >= MIN_AD_SECONDS / 2 and len(starts) < MAX_CHAPTERS:
-                    add(edge)
+    for first, stop in skippable_ads(sentences):
+        free[first:stop] = False
+        for edge in (first, stop):
+            if room[edge] >= _SLIVER_SECONDS and len(starts) < MAX_CHAPTERS:
+                add(edge)
     support = _support(sentences, logits) * free
     wanted = round(np.diff(times)[free].sum() / USUAL_SECONDS) - 1
     for _ in range(min(wanted, MAX_CHAPTERS - len(starts))):
@@ -66,6 +60,12 @@ def starts_by_logits(sentences: Sequence[Sentence], logits: Numbers) -> list[int
         if worth.any():
             add(int(worth.argmax()))
     return sorted(starts)
+
+
+def is_ad_chapter(sentences: Sequence[Sentence]) -> bool:
+    """A listener who skips it misses no more than a sliver of the show."""
+    talk = sum(sentence.end - sentence.start for sentence in without_ads(sentences))
+    return talk < _SLIVER_SECONDS and bool(skippable_ads(sentences))
 
 
 def _support(sentences: Sequence[Sentence], logits: Numbers) -> Numbers:
