@@ -47,13 +47,16 @@ class Assembler:
         candidates: Candidates,
         worth: Numbers,
         edges: Numbers,
+        jumps: Numbers,
         redundancy: Redundancy,
-        config: SelectionConfig,
     ) -> None:
-        """`worth` counts by a clip's share of the time, and `edges` in full."""
-        self._candidates, self._redundancy, self._config = candidates, redundancy, config
-        self._gain, self._edges = worth * candidates.seconds, edges - config.cut
-        self._likeness = redundancy.likeness(candidates.ranges)
+        """`worth` counts by a clip's share of the time, and `edges` in full.
+
+        `jumps[a, b]` is what it costs to add b to a draft in which a is its best companion.
+        """
+        self._candidates, self._redundancy = candidates, redundancy
+        self._gain, self._edges = worth * candidates.seconds, edges
+        self._jumps = jumps
         # Two that touch are on offer as one clip, unless a silence lies between them.
         silent = candidates.columns.pause_before[candidates.first] > MAX_PAUSE_SECONDS
         before = candidates.stop[:, None] < candidates.first + silent
@@ -84,9 +87,9 @@ class Assembler:
         held = np.array([draft.rows for draft in beam], np.intp).reshape(len(beam), -1)
         so_far = np.array([(draft.seconds, draft.gain, draft.fixed) for draft in beam]).T[..., None]
         own = self._candidates.seconds
-        related = self._likeness[held].max(axis=1, initial=0) * self._config.related
-        seconds, fixed = so_far[0] + own, so_far[2] + self._edges
-        gain = so_far[1] + self._gain + related * own
+        jump = self._jumps[held].min(axis=1) if held.size else 0
+        seconds, fixed = so_far[0] + own, so_far[2] + self._edges - jump
+        gain = so_far[1] + self._gain
         fits = self._apart[held].all(axis=1) & (seconds <= wanted[1])
         ranges, seen = self._candidates.ranges, set()
 

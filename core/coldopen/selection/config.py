@@ -36,8 +36,12 @@ class SelectionConfig:
     appeal: float = 8.0
     lead: float = 3.0  # For how clearly the first clip says what the episode is about.
     subject: float = 3.0  # For the words of the title and the description.
-    related: float = 2.0  # For a clip's words in common with the clips before it.
-    cut: float = 0.4
+    # What a cut costs: the less its clips share, the further it jumps, and if it jumps back.
+    related: float = 0.15  # The cosine from which two clips are on one subject.
+    unrelated: float = 2.2
+    distance: float = 0.5
+    near_seconds: float = 250.0
+    backward: float = 1.5
     shortest_clip: float = 5.0
     run_up: float = 120.0  # Seconds before an introduction in which a clip still plays before it.
 
@@ -52,7 +56,7 @@ class SelectionConfig:
     # The choice among the finalists, and when a person should listen.
     repeat: float = 0.35  # Off a draft for each finalist that has one of its moments already.
     verdict: float = 3.0  # The critic's verdict, against the draft's own score.
-    review_from: float = 0.2  # The critic's probability that a producer would reject it.
+    review_below: float = 1.6  # The critic's log odds that a producer would publish it.
     unclear_words: float = 0.65  # The recogniser's mean confidence.
 
 

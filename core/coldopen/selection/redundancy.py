@@ -1,10 +1,7 @@
-"""How alike passages are in their words: related is good, and the same thing twice is not."""
+"""Whether two passages say the same thing."""
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from coldopen.columns import Numbers
 from coldopen.spans import Range
 from coldopen.text.terms import Vector, cosine, ngrams, rarity, terms, unit_vector
 
@@ -31,12 +28,3 @@ class Redundancy:
             return True
         (vector, phrases), (other_vector, other_phrases) = self._profile(one), self._profile(other)
         return not phrases.isdisjoint(other_phrases) or cosine(vector, other_vector) > _SAME_SUBJECT
-
-    def likeness(self, passages: Sequence[Range]) -> Numbers:
-        """The cosine of each two."""
-        vectors = [self._profile(passage)[0] for passage in passages]
-        column = {word: at for at, word in enumerate(sorted(set().union(*vectors)))}
-        matrix = np.zeros((len(vectors), len(column)), np.float32)
-        for row, vector in zip(matrix, vectors, strict=True):
-            row[[column[word] for word in vector]] = [*vector.values()]
-        return np.asarray(matrix @ matrix.T, np.float64)

@@ -38,7 +38,7 @@ def doubts(
         yield "A clip may be an advertisement."
     if any(is_unsafe(clip.text) for clip in clips) or said.get("unsafe", 0) > 0:
         yield "A clip may hold talk that is not fit to autoplay."
-    if said and said["reject"] >= np.log(config.review_from / (1 - config.review_from)):
+    if said and said["publish"] < config.review_below:
         # Only two styles set out to say what the episode is about.
         named = [d for d in _DEFECTS if d != "unclear" or style in (Style.TRAILER, Style.INTRO)]
         yield _DEFECTS[max(named, key=said.__getitem__)]

@@ -15,14 +15,15 @@ from coldopen.selection.config import MAX_PAUSE_SECONDS, RUNNERS_UP, SelectionCo
 from coldopen.selection.critic import Critic, Verdict
 from coldopen.selection.ranking import ADVERTISES, APPEAL, INTRODUCES, LANDS, STARTS, sigmoid
 from coldopen.selection.redundancy import Redundancy
+from coldopen.selection.subject import Subjects
 from coldopen.spans import Range
 from coldopen.styles import Style
-from coldopen.text.terms import mentions
 
 _STARTS = 250  # So that the work does not grow with the episode.
 _CLIPS = 450
 _PLACE_SECONDS, _CUTS_A_PLACE = 30, 3
-_LEADS_A_STEP = 3
+_LEADS_A_STEP = 4
+_OVERVIEW_ROWS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,12 +64,17 @@ class Chooser:
         self._columns, self._levels, self._critic, self._config = columns, levels, critic, config
         self._style, self._wanted = options.style, length_range(options.seconds, config)
         self._redundancy = Redundancy(columns.texts)
-        named = mentions(columns.texts, language, options.title, options.description)
-        self._subject: Numbers = np.array(named)
+        self._subjects = Subjects(columns.texts, language)
+        self._subject = self._subjects.mentions(options.title, options.description)
         self._ratings = ranking.estimate(columns)
         if critic:
             leads = (self._chance(INTRODUCES), config.lead_stretches)
-            moments = (self._worth() ** 2, config.moment_stretches)
+            # What the introduction speaks of is the likeliest to go with it.
+            overview = " ".join(
+                columns.texts[row] for row in np.argsort(-leads[0])[:_OVERVIEW_ROWS]
+            )
+            promise = self._worth() + config.subject * self._subjects.mentions(overview)
+            moments = (promise**2, config.moment_stretches)
             worths = {Style.TRAILER: [leads, moments], Style.INTRO: [leads]}
             stretches = worths.get(self._style, [moments])
             self._ratings = ranking.rate(
@@ -108,6 +114,15 @@ class Chooser:
         rough = config.run_on * (run_on[clips.first] + run_on[clips.stop])
         ends = config.start * sure[clips.first, STARTS] + config.end * sure[clips.last, LANDS]
         return np.asarray(ends - rough)
+
+    def _jumps(self, clips: Candidates) -> Numbers:
+        config, starts = self._config, self._columns.start[clips.first]
+        apart = 1 - (self._subjects.likeness(clips.ranges) / config.related).clip(max=1)
+        ahead = starts - starts[:, None]
+        far = np.log1p(np.abs(ahead) / config.near_seconds)
+        return np.asarray(
+            config.unrelated * apart + config.distance * far + config.backward * (ahead < 0)
+        )
 
     def _as_moment(self, clips: Candidates) -> Numbers:
         """What each would add to a draft, in place of talk of the usual worth."""
@@ -168,7 +183,7 @@ class Chooser:
         if not len(clips):
             return [Draft()]
         worth, edges = self._clip_worth(clips), self._edges(clips)
-        assembler = Assembler(clips, worth, edges, self._redundancy, self._config)
+        assembler = Assembler(clips, worth, edges, self._jumps(clips), self._redundancy)
         beam = [Draft()]
         if self._style is Style.TRAILER:
             bonus = self._lead_bonus(clips)

@@ -64,19 +64,3 @@ def centrality(sentences: Sequence[str], stop_words: Collection[str], title: str
     ]
     typical = 2 * sum(raw) / len(raw) if any(raw) else 1.0
     return [value / (value + typical) for value in raw]
-
-
-def mentions(sentences: Sequence[str], language: str, *names: str | None) -> list[float]:
-    """How much each sentence has of the telling words of a title or a description; 0..1."""
-    from stopwordsiso import stopwords
-
-    said = [terms(text) for text in sentences]
-    rare, empty = rarity(said), stopwords(language)
-    found = [0.0] * len(said)
-    for name in filter(None, names):
-        weight = {word: rare[word] for word in set(terms(name)) - empty if word in rare}
-        # A long description shares a word with almost anything, so each of its words counts less.
-        scale = math.hypot(*weight.values()) or 1.0
-        for row, words in enumerate(said):
-            found[row] += math.fsum(weight.get(word, 0.0) for word in set(words)) / scale
-    return [*map(math.tanh, found)]

@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from coldopen import serialization
 from coldopen.columns import Columns
 from coldopen.edit_list import EditList
 from coldopen.options import Options
+from coldopen.selection.config import DEFAULT
 from coldopen.selection.critic import VERDICTS
 from coldopen.selection.exclusions import Avoid
 from coldopen.selection.ranking import estimate
@@ -19,6 +21,8 @@ from episodes import analysis, chosen, plain, unique
 STRONG = {"hook": 0.99, "opens": 0.95, "closes": 0.95, "independent": 0.95}
 ABOUT = {"overview": 0.9, "opens": 0.95, "closes": 0.95, "independent": 0.95}
 AD = {"promo": 0.9, "hook": 0.99, "overview": 0.99}
+# These episodes' sentences share no words, which would count against every cut.
+FREE_CUTS = replace(DEFAULT, unrelated=0, distance=0.1, backward=0)
 
 
 def passage(first, scores=STRONG, count=4):
@@ -65,7 +69,7 @@ def test_each_style_takes_what_it_promises(style, wanted, unwanted):
     about = ABOUT | {"hook": 0.01}
     strong = passage(150, count=5) | passage(250, count=5)
     episode = analysis(plain(300, s4=about, s5=about, s280={"overview": 0.5}, **strong))
-    rows = set(chosen(select(episode, Options(style=style))))
+    rows = set(chosen(select(episode, Options(style=style), config=FREE_CUTS)))
     assert wanted <= rows
     assert not unwanted & rows
 
@@ -100,7 +104,7 @@ def test_a_passage_starts_where_a_newcomer_can_follow_and_ends_on_a_finished_tho
 def test_a_long_silence_is_cut_out():
     pauses = [20 if number == 31 else 0.3 for number in range(60)]
     episode = analysis(plain(60, **passage(27, count=8)), pauses)
-    edit = select(episode, Options(style=Style.HIGHLIGHTS, seconds=42))
+    edit = select(episode, Options(style=Style.HIGHLIGHTS, seconds=42), config=FREE_CUTS)
     assert {30, 31} <= set(chosen(edit))
     assert not any(first < 31 < stop for first, stop in (c.sentences for c in edit.clips))
 
@@ -199,12 +203,12 @@ def test_the_subject_decides_between_moments_and_leaves_the_introduction(field):
     lines = plain(200, s4=ABOUT, s5=ABOUT, **passage(60), **passage(150))
     for row in (60, 150):
         options = Options(seconds=32, **{field: f"W{row}x1 and W{row}x2"})
-        assert {4, 5, row} <= set(chosen(select(analysis(lines), options)))
+        assert {4, 5, row} <= set(chosen(select(analysis(lines), options, config=FREE_CUTS)))
 
 
 def test_the_introduction_plays_first_wherever_it_was_said():
     episode = analysis(plain(200, s150=ABOUT, s151=ABOUT, **passage(20, count=6)))
-    rows = chosen(select(episode, Options()))
+    rows = chosen(select(episode, Options(), config=FREE_CUTS))
     assert rows.index(150) < rows.index(20)
 
 
@@ -250,3 +254,14 @@ def test_thousands_of_one_word_sentences_take_little_memory():
     tracemalloc.stop()
     assert edit.duration == pytest.approx(120, rel=0.1)
     assert peak < 100e6
+
+
+@pytest.mark.parametrize("row", [60, 150])
+def test_the_moment_that_goes_with_the_introduction_is_taken(row):
+    lines = plain(200, s4=ABOUT, s5=ABOUT, **passage(60), **passage(150))
+    for at, text in (
+        (4, "bees swarm hives queens honey drones"),
+        (row, "drones honey queens bees"),
+    ):
+        lines[at] = (f"{text} {unique(at, 9)}", lines[at][1])
+    assert {4, row} <= set(chosen(select(analysis(lines), Options(seconds=32))))
