@@ -27,7 +27,7 @@ _GRAPHIC = (
     r"rap(?:e|es|ed|ing|ists?)|molest(?:ed|ing|ers?|ation)|p(?:a?e)dophil\w+|incest\w*",
     r"sexual(?:ly)? (?:assault|abus)\w*|porn\w*|masturb\w+|orgasm\w*|ejacul\w+|semen|jizz\w*",
     r"(?:blow|hand) ?jobs?|(?:jerk|jack)(?:s|ed|ing)? (?:\w+ )?off|(?:oral|anal) sex|dildos?",
-    r"cum(?:s|ming)?(?! laude)|cocks?|puss(?:y|ies)|cunts?|tits|titties|boners?|butt ?holes?",
+    r"cum(?:s|ming)?(?! laude)|cocks?|puss(?:y|ies)|cunts?|tits|titties|boners?|butt ?holes?|dicks",
     r"penis(?:es)?|vaginas?|(?:my|your|his|their) dicks?|suck\w* (?:\w+ )?dicks?|org(?:y|ies)",
     r"fuck(?:s|ed|ing)? (?:him|her|my|his|your|their|each other)",
     r"(?:ha(?:ve|s|d|ving) sex|sex with)|genitals?|boobs|bestiality|phallus|testicles?|scrotum",
