@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
+from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.types import Message
 
 from coldopen.service.db import episodes, keys
@@ -121,6 +122,15 @@ class _KeyedRoute(APIRoute):
             return await handler(_with_small_body(request) if self.body_field else request)
 
         return checked
+
+
+class _Id(StringConvertor):
+    """`{name:id}` leaves out the routes beside it, which have other methods."""
+
+    regex = r"(?!(?:retry|sample|import|[^/]*\.mp4)$)[^/]+"
+
+
+register_url_convertor("id", _Id())
 
 
 def keyed_router(tag: str) -> APIRouter:

@@ -120,6 +120,7 @@ def test_what_is_plainly_bad_is_refused_and_nothing_is_kept(site, client, audio)
     problem(client.get("/nowhere"), 404)
     wrong_method = client.request("PUT", "/v1/episodes")
     assert problem(wrong_method, 405) and wrong_method.headers["Allow"] == "GET, POST"
+    assert client.request("PUT", "/v1/shows/import").headers["Allow"] == "POST"
     assert client.get("/v1/episodes").json()["episodes"] == []
     assert set(site.files.under("episodes").names()) <= set(stored)
 

@@ -31,6 +31,7 @@ router.responses |= documented(409, 429)
 
 MP4, M4A, WAV, ZIP = "video/mp4", "audio/mp4", "audio/wav", "application/zip"
 VIDEO_PATH = "/v1/episodes/{id}/videos/{video_id}"
+_VIDEO = VIDEO_PATH.replace("video_id", "video_id:id")
 
 
 def _file_of(media_type: str, *statuses: int) -> dict[str, Any]:
@@ -178,14 +179,14 @@ def get_video_file(request: Request, found: OwnEpisode, video_id: str) -> Respon
     return StreamingResponse(heavy.stream(request, blocks), status, headers, MP4)
 
 
-@router.get(VIDEO_PATH)
+@router.get(_VIDEO)
 def get_video(request: Request, found: OwnEpisode, video_id: str) -> VideoView:
     job = _named(request, found, video_id)
     assert job.video
     return _view(job, desk_of(request, job.episode_id, job.video.trailer_id))
 
 
-@router.delete(VIDEO_PATH, status_code=204)
+@router.delete(_VIDEO, status_code=204)
 def delete_video(request: Request, found: OwnEpisode, video_id: str) -> None:
     """Also stops one that is being made."""
     videos.delete(service_of(request).database, _named(request, found, video_id))

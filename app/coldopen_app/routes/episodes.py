@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Query, Request
-from starlette.convertors import StringConvertor, register_url_convertor
 
 from coldopen.errors import ConflictError, UnavailableError
 from coldopen.service import disk
@@ -36,13 +35,7 @@ log = logging.getLogger(__name__)
 
 router = keyed_router("Episodes")
 
-
-class _EpisodeId(StringConvertor):
-    regex = "(?!(?:retry|sample)$)[^/]+"  # Those are routes of their own, with other methods.
-
-
-register_url_convertor("episode_id", _EpisodeId())
-EPISODE = "/v1/episodes/{id:episode_id}"
+EPISODE = "/v1/episodes/{id:id}"
 
 
 @router.get("/v1/episodes")

@@ -144,12 +144,12 @@ def list_shows(
     return ShowPage.model_validate({"shows": listed, "next_cursor": cursor, "position": position})
 
 
-@router.get("/v1/shows/{id}")
+@router.get("/v1/shows/{id:id}")
 def get_show(request: Request, show: OwnShow) -> ShowView:
     return ShowView.model_validate(show_fields(request, [show])[0])
 
 
-@router.patch("/v1/shows/{id}", responses=documented(400, 413))
+@router.patch("/v1/shows/{id:id}", responses=documented(400, 413))
 async def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> ShowView:
     """Changes the fields that are given, for every trailer that has not been started.
 
@@ -166,7 +166,7 @@ async def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> 
     return await run_in_threadpool(_changed, request, changed)
 
 
-@router.delete("/v1/shows/{id}", status_code=204)
+@router.delete("/v1/shows/{id:id}", status_code=204)
 def delete_show(request: Request, show: OwnShow) -> None:
     """Stops following the feed, and deletes the show's episodes."""
     service = service_of(request)
