@@ -36,7 +36,9 @@ class ChapterView(BaseModel, extra="forbid"):
 
 
 class CorrectionsView(BaseModel, extra="forbid"):
-    words: list[RewordingView] = Field(default=[], max_length=MAX_CORRECTIONS)
+    words: list[RewordingView] = Field(
+        default=[], description=f"An episode may have {MAX_CORRECTIONS}, over several requests."
+    )
     chapters: list[ChapterView] | None = Field(
         default=None,
         min_length=1,
