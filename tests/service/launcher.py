@@ -2,6 +2,7 @@
 
 The real pipeline always runs. Around it, a file `hold-STAGE` in $LEVERS pauses that stage, the
 title "crash" or "hang" does just that, and each window that is transcribed is noted in `heard`.
+While the file `only-host` holds an address, a request to any other is noted in `strayed`, unsent.
 """
 
 import ctypes
@@ -49,9 +50,25 @@ def fit_levers(levers):
     Pipeline.trailer, Decoder.hear = levered, noting
 
 
+def fit_fence(levers):
+    from coldopen.service.safe_http import GuardedSession
+
+    get_adapter, lever = GuardedSession.get_adapter, levers / "only-host"
+
+    def fenced(self, url):
+        if lever.exists() and not url.startswith(f"{lever.read_text()}/"):
+            with (levers / "strayed").open("a") as file:
+                print(url, file=file)
+            raise ValueError(url)
+        return get_adapter(self, url)
+
+    GuardedSession.get_adapter = fenced
+
+
 if multiprocessing.current_process().name == "engine":  # Every child imports this file.
     fit_levers(Path(os.environ["LEVERS"]))
 elif __name__ == "__main__":
     from coldopen_app.cli import main
 
+    fit_fence(Path(os.environ["LEVERS"]))
     main()

@@ -5,7 +5,7 @@ import re
 
 import schemathesis
 
-WHOLE = r"https?://[^\x00-\x1f]{1,3992}\Z"
+WHOLE = r"(?=.{1,4000}\Z)https?://[^\x00-\x1f]+\Z"
 PASTED = r"(?s)(?=.{1,4000}\Z)\s*[^\x00-\x1f]+\s*\Z"  # Any word may be taken for a host's name.
 
 
@@ -14,6 +14,8 @@ def _local(value, name=None):
         return {key: _local(item, key) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_local(item) for item in value]
+    if name == "opml" and isinstance(value, str) and "outline" in value.lower():
+        return f'<opml><body><outline xmlUrl="{os.environ["OWN_HOST"]}"/></body></opml>'
     address = PASTED if name in ("feed_url", "opml_url") else WHOLE
     if isinstance(value, str) and re.match(address, value, re.I):
         return os.environ["OWN_HOST"]
