@@ -13,7 +13,7 @@ from coldopen.formats.transcript_writer import write_transcript
 from coldopen.transcript import Transcript
 from dashboard.browsing import MARKUP, SAMPLE_SECONDS, visit
 from service.deployment import LAUNCHER, Deployment
-from service.servers import MissingServer, program
+from service.servers import MissingServer, program, until
 
 PATIENCE_MILLISECONDS = 30_000
 
@@ -40,6 +40,8 @@ def site(browser, tmp_path_factory):
     launcher = ["sh", "-c", 'exec "$@" >"$0"', str(folder / "printed"), *LAUNCHER]
     with closing(Deployment(folder, launcher=launcher)) as deployment:
         deployment.start("serve")
+        # A first start prepares the models, which takes longer than a page is waited for.
+        until(lambda: deployment.metrics().get('workers{device="cpu"}'), "the engine")
         yield deployment
 
 

@@ -20,6 +20,7 @@ from coldopen.service.db import (
 )
 from coldopen.service.db.rows import Edit, Priority, new_id, new_token
 from coldopen.storage import Files
+from service.servers import until
 from service.simulated_shows import RESULT
 
 
@@ -69,6 +70,13 @@ def test_a_trailer_with_a_blocked_phrase_is_withdrawn_until_it_is_remade(catalog
     assert len(public(catalogue, show)) == 4 and published.rendition(database, token)
 
 
+def waits_for_a_lock(database):
+    if database.engine.dialect.name != "postgresql":
+        return False
+    with database.engine.connect() as connection:
+        return connection.scalar(sa.text("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+
+
 @contextmanager
 def overtaken(database, event, rival, when=lambda *details: True):
     """Lets `rival` run, as far as locks allow, at this thread's first such event of the engine."""
@@ -77,7 +85,7 @@ def overtaken(database, event, rival, when=lambda *details: True):
     def interrupt(*details):
         if threading.current_thread() is ours and not rivals and when(*details):
             rivals.append(pool.submit(rival))
-            wait(rivals, timeout=0.15)
+            until(lambda: wait(rivals, timeout=0.02).done or waits_for_a_lock(database))
 
     with ThreadPoolExecutor() as pool:
         sa.event.listen(database.engine, event, interrupt)
