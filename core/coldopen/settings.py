@@ -56,7 +56,7 @@ class Settings(BaseSettings):
     llm_url: str | None = Field(
         default=None,
         description="The base address of an OpenAI-compatible API, such as "
-        "`http://localhost:8080/v1`. When set, its model reads each transcript and picks passages.",
+        "`http://localhost:8080/v1`. When set, its model cuts trailers and titles chapters.",
     )
     llm_model: str = Field(default="default", description="The model to ask for at that address.")
     llm_key: SecretStr | None = Field(default=None, description="The bearer token for it.")

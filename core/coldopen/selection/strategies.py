@@ -194,15 +194,15 @@ class Chooser:
     def _judged(self, clips: Candidates, drafts: list[Draft]) -> list[Choice]:
         if not drafts[0].rows:
             return [Choice((), 0.0)]
-        config, led = self._config, int(self._style is Style.TRAILER)
+        config = self._config
         count = config.intro_finalists if self._style is Style.INTRO else config.finalists
         drafts = finalists(drafts, clips, count if self._critic else 1, config)
         orders = [self._playing_order(clips, draft) for draft in drafts]
         verdicts: Sequence[Verdict | None] = [None] * len(drafts)
         if self._critic:
             verdicts = self._critic.judge([[*map(clips.texts, rows)] for rows in orders])
-        is_lead = clips.mean(self._chance(INTRODUCES)) > clips.mean(self._chance(APPEAL)) / 2
-        is_lead = (is_lead & bool(led)) | (self._style is Style.INTRO)
+        introduces = self._lead_bonus(clips) >= config.lead / 3
+        is_lead = (introduces & (self._style is Style.TRAILER)) | (self._style is Style.INTRO)
 
         def picks(rows: Sequence[int]) -> tuple[Pick, ...]:
             return tuple(
