@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
 
 import av
 import numpy as np
@@ -47,11 +48,12 @@ def test_a_trailer_says_the_chosen_sentences_whole(run, sample, tmp_path):
         assert file.metadata["title"].startswith("Trailer: ")
 
     heard = terms(run("transcribe", output).stdout)
-    assert SequenceMatcher(None, heard, terms(said(result)), autojunk=False).ratio() > 0.9
-    for clip in result["clips"]:
-        words = terms(clip["text"])
-        assert " ".join(words[:2]) in " ".join(heard)
-        assert " ".join(words[-2:]) in " ".join(heard)
+    matcher = SequenceMatcher(None, terms(said(result)), heard, autojunk=False)
+    assert matcher.ratio() > 0.9
+    in_place = {at + n for at, _, size in matcher.get_matching_blocks() for n in range(size)}
+    edges = accumulate((len(terms(clip["text"])) for clip in result["clips"]), initial=0)
+    for first, stop in pairwise(edges):
+        assert {first, stop - 1} <= in_place
 
 
 def test_a_trailers_own_json_renders_again_in_any_order(run, sample, tmp_path):
