@@ -13,7 +13,7 @@ from coldopen.audio.stretches import Stretch, read_stretches
 from coldopen.cache import SURVEY
 from coldopen.storage import Files
 
-STEP_SAMPLES = 2048  # A stretch holds a whole number of steps.
+STEP_SAMPLES = 256  # A stretch holds a whole number of steps.
 MAX_LEVELS = 20_000
 FULL_LEVEL = 1000
 
