@@ -196,5 +196,8 @@ def test_short_soundbites_differ_and_keep_their_length_with_a_sting(run, sample,
         made(run("trailer", sample, *options, "--json", "--soundbite", n)) for n in (1, 2)
     )
     assert [best["duration"], other["duration"]] == pytest.approx([20, 20], rel=0.1)
-    assert said(other) == best["runners_up"][0]["text"] != said(best)
+    # By times, since only a chosen clip's words are heard again.
+    [first], [second], offered = best["clips"], other["clips"], best["runners_up"][0]
+    for edge in "start", "end":
+        assert first[edge] != second[edge] == pytest.approx(offered[edge], abs=0.5)
     assert run("trailer", sample, "--soundbite", 2).exit_code == 2
