@@ -16,14 +16,14 @@ from coldopen.transcript import Word
 
 CLIPS = [
     Clip((Word(' "Late",\tand', 4, 5), Word(" ../後\n.", 5, 6)), Span(2.5, 8)),
-    Clip((Word(" Early.", 1, 2.5),), Span(0, 4)),
+    Clip((Word(" Early.", 1, 1.6),), Span(0, 4)),
 ]
 
 
 @pytest.fixture
 def source(tmp_path):
     times = np.arange(9 * FULL_RATE) / FULL_RATE
-    spoken = ((times > 1) & (times < 2.5)) | ((times > 4) & (times < 6))
+    spoken = ((times > 1) & (times < 1.6)) | ((times > 4) & (times < 6))
     noise = np.random.default_rng(1).normal(0, 0.05, len(times))
     return recordings.write(tmp_path / "episode.wav", noise * (0.001 + spoken), FULL_RATE)
 
@@ -60,7 +60,7 @@ def test_a_zip_file_holds_the_same_and_finds_cuts_that_were_not_stored(source, t
         assert len(archive.namelist()) == 4
         start, end = map(float, archive.read(LABELS).split(b"\t")[:2])
     assert 0.8 < start < 1
-    assert 2.5 < end < 2.8
+    assert 1.6 < end < 1.9
 
 
 def test_reaper_gets_hours():

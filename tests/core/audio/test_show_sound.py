@@ -52,7 +52,9 @@ def test_length_loudness_and_captions_hold(tmp_path, paths, suffix):
     assert speech == pytest.approx(level(heard, SPEECH, end - 0.1, end - 0.03), abs=1)
     assert level(heard, SPEECH, start - 0.1, start - 0.03) < speech - 25
     assert level(heard, INTRO, 0.1, 1.4) == pytest.approx(speech, abs=4)
-    assert level(heard, OUTRO, duration - 0.9, duration - 0.1) == pytest.approx(speech, abs=4)
+    # It is set 1 LU below the speech, and K-weighting counts its pitch 2.6 dB louder.
+    tag = level(heard, OUTRO, duration - 0.9, duration - 0.1)
+    assert tag == pytest.approx(speech - 3.6, abs=1)
 
 
 def test_the_bed_loops_ducks_and_fades_out(tmp_path, paths):
