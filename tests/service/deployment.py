@@ -179,8 +179,7 @@ class Deployment:
     def offered(self):
         """The ids that wait in Redis."""
         with closing(Redis.from_url(self.servers.redis.url)) as redis:
-            lines = [redis.lrange(key, 0, -1) for key in redis.keys("rq:queue:*")]
-        return {job_id.decode() for line in lines for job_id in line}
+            return {job_id.decode() for job_id in redis.lrange("rq:queue:coldopen", 0, -1)}
 
     def heard(self):
         """Where each window that Whisper has heard in this test begins."""
