@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,9 @@ import recordings
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen_models.speech.recognizer import Recognizer
+
+# Tests run side by side, and the threads of torch and BLAS would spin while they wait for a core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")

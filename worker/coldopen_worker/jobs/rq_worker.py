@@ -44,6 +44,7 @@ class _Worker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         job.delete(remove_from_queue=False)
+        queue.intermediate_queue.remove(job.id)  # Where RQ parks what it takes from a lone queue.
         self.set_state(WorkerStatus.BUSY)
         try:
             self._runner.run(job.id)
