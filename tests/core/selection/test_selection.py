@@ -230,7 +230,7 @@ class Disliking:
 
     def judge(self, trailers):
         bad = (self.word in str(clips) for clips in trailers)
-        fine = dict.fromkeys(VERDICTS, -4.0) | {"publish": 2.0}
+        fine = dict.fromkeys(VERDICTS, -4.0) | {"publish": 3.0}
         return [fine | {"publish": -4, "reject": 2, "dangling": 2} if b else fine for b in bad]
 
 
