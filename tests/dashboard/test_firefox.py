@@ -14,6 +14,9 @@ from dashboard.conftest import PATIENCE_MILLISECONDS, installed
 from service.servers import free_port, listening, until
 
 ENTER, RIGHT = "\ue007", "\ue014"
+NOTE_LENGTH = """document.addEventListener("durationchange", ({ target: { src, duration } }) => {
+  if (src.startsWith("blob:") && duration > 3) document.body.dataset.heard = duration;
+}, true)"""
 
 
 class Firefox:
@@ -64,7 +67,10 @@ class Firefox:
 @pytest.fixture
 def firefox(tmp_path):
     port = free_port()
-    (tmp_path / "user.js").write_text(f'user_pref("marionette.port", {port});')
+    # Firefox would otherwise call its maker's servers as it starts.
+    prefs = {"marionette.port": port, "network.dns.forceResolve": "127.0.0.1"}
+    lines = (f'user_pref("{name}", {json.dumps(value)});' for name, value in prefs.items())
+    (tmp_path / "user.js").write_text("\n".join(lines))
     options = ["--headless", "--marionette", "--window-size=1280,1000", "--profile", tmp_path]
     with subprocess.Popen([installed("firefox"), *options], stderr=subprocess.DEVNULL) as process:
         try:
@@ -90,12 +96,10 @@ def test_words_are_added_moved_struck_nudged_heard_and_saved(firefox, site, fini
     firefox.press("Move the cuts of clip 1")
     firefox.act("ElementSendKeys", "input[aria-label=End]", text=RIGHT * 3)
     firefox.press("Done")
+    # Only its length is sure: with no sound card, playing fails as soon as the draft has loaded.
+    firefox.value(NOTE_LENGTH)
     firefox.press("Play the draft")
-    # Only its length is sure: a machine with no sound card plays nothing.
-    length = "document.querySelector('audio[src^=blob]')?.duration"
-    heard = until(
-        lambda: (seconds := firefox.value(length)) and seconds > 3 and seconds, "the draft"
-    )
+    heard = float(until(lambda: firefox.value("document.body.dataset.heard"), "the draft"))
     firefox.press("Save")
     after = client.wait(f"{path}/edit", lambda edit: edit["version"] != before["version"])
     said = [clip["text"] for clip in after["clips"]]

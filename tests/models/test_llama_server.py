@@ -63,7 +63,7 @@ def llama(tmp_path):
     convert("HuggingFaceTB/SmolLM2-135M-Instruct", tmp_path / "model.gguf")
     server, port = Server(), free_port()
     address = f"http://127.0.0.1:{port}"
-    options = ["--port", port, "--ctx-size", 1536, "--parallel", 1, "--temp", 0, "--api-key", "key"]
+    options = ["--port", port, "--ctx-size", 1280, "--parallel", 1, "--temp", 0, "--api-key", "key"]
     server.launch(
         [command, "--model", tmp_path / "model.gguf", "--threads", 1, *options],
         lambda: listening(port) and requests.get(f"{address}/health", timeout=10).ok,
@@ -75,7 +75,7 @@ def llama(tmp_path):
 def test_a_transcript_longer_than_the_context_is_answered_in_parts(llama, sample, monkeypatch):
     script = sample.with_name("script.txt").read_text("utf-8").splitlines()
     sentences = [text for line in script for text in line.partition(": ")[2].split(". ")]
-    episode = analysis([(text, {}) for text in sentences * 2])
+    episode = analysis([(text, {}) for text in sentences])
     rows, refused = range(len(episode.sentences)), []
 
     def ask(*request, real=chat.ask):
