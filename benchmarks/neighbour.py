@@ -43,7 +43,10 @@ def _follow_slow_shows(client: Any, host: Any) -> None:
     for number in range(DRIPPING_FEEDS):
         feed = feeds.document(feeds.item(n, "/slow") for n in range(5))
         url = feeds.serve(host, f"/{number}", feed)
-        client.post("/v1/shows", json={"feed_url": url}).raise_for_status()
+        # This client's own dry runs fill its share of the queue.
+        while (answer := client.post("/v1/shows", json={"feed_url": url})).status_code == 429:
+            time.sleep(0.2)
+        answer.raise_for_status()
         host.routes[f"/{number}"] = dripping(pause=1)
 
 
