@@ -1,5 +1,6 @@
 """Who may do what. The key is checked before any of a request's body is read."""
 
+import re
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 from urllib.parse import unquote
@@ -11,6 +12,7 @@ from fastapi.security import HTTPBearer
 from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.types import Message
 
+from coldopen.limits import MAX_INLINE_LIST_BYTES, amount
 from coldopen.service.db import episodes, keys
 from coldopen.service.db.keys import Key, Scope
 from coldopen.service.db.rows import Episode, Job
@@ -22,6 +24,7 @@ READING = ("GET", "HEAD")
 DASHBOARD_HEADER = "Coldopen-Dashboard"
 CLIENT_HEADER = "Coldopen-Client"  # Whose page it is, percent-encoded.
 
+_INLINE_LIST = re.compile(rb'"opml"\s*+:\s*+"(?:[^"\\]++|\\.)*+"')
 _bearer = HTTPBearer(auto_error=False, description="An API key.")
 
 
@@ -96,13 +99,20 @@ def _refuse_other_clients(request: Request, key: Key) -> None:
 
 
 def _with_small_body(request: Request) -> Request:
-    received = 0
+    """JSON is parsed in the event loop, where one long text costs little, but many values much."""
+    takes_list = request.url.path.endswith("/v1/shows/import")
+    most = MAX_JSON_BYTES + takes_list * MAX_INLINE_LIST_BYTES
+    body = bytearray()
 
     async def receive() -> Message:
-        nonlocal received
         message = await request.receive()
-        received += len(message.get("body", b""))
-        if received > MAX_JSON_BYTES:
+        body.extend(message.get("body", b""))
+        if len(body) > most and takes_list:
+            detail = f"A list of over {amount(MAX_INLINE_LIST_BYTES)} must be given by its address."
+            raise HttpProblem(413, "too_large", detail)
+        if len(body) > most or (
+            not message.get("more_body") and len(_INLINE_LIST.sub(b"", body, 1)) > MAX_JSON_BYTES
+        ):
             raise HttpProblem(413, "too_large", "The request's body is too large.")
         return message
 

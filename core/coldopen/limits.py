@@ -29,6 +29,7 @@ MAX_ADDRESS_CHARACTERS = 4000
 MAX_FEED_BYTES = 50 * 1000**2
 MAX_FEED_ITEMS = 20_000
 MAX_LISTED_FEEDS = 2000
+MAX_INLINE_LIST_BYTES = 5 * 1000**2  # That many feeds, each with its description.
 # Tags, attributes or JSON objects. A parser takes 100 to 200 bytes for each.
 MAX_DOCUMENT_NODES = 2_000_000
 MAX_ARTWORK_BYTES = 20 * 1000**2

@@ -193,6 +193,30 @@ def test_a_feed_is_sized_imported_steered_and_deleted(page, site, client, host, 
         expect(page.get_by_text("No shows yet")).to_be_visible()
 
 
+def test_an_opml_list_is_sized_and_imported(page, site, client, host):
+    listed = host.folder / "shows.opml"
+    listed.write_text(feeds.opml(f"{host.url}/gone", write_feed(host, 6)), "utf-16")
+    visit(page, client, "add?from=feed")
+    page.get_by_label("The feed’s address").fill(f"{host.url}/shows.opml")
+    button(page, "Check the feed").click()
+    rows = page.locator(".dry-run li")
+    expect(rows).to_contain_text(["404", f"{html.unescape(MARKUP)}6 episodes"])
+    page.get_by_label("The feed’s address").clear()
+
+    for file, text in (host.folder / "feed.xml", "not an OPML list"), (listed, "of 2 in the list"):
+        with page.expect_file_chooser() as chooser:
+            button(page, "Choose an OPML file").click()
+        chooser.value.set_files(file)
+        expect(page.get_by_text(text)).to_be_visible()
+    assert client.get("/v1/shows").json()["shows"] == []
+    page.get_by_label("Seconds").fill("30")
+    button(page, "Only the newest 5 of each").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Shows")
+    [show] = client.get("/v1/shows").json()["shows"]
+    assert (show["seconds"], show["left_out"]) == (30, 1)
+    client.request("DELETE", f"/v1/shows/{show['id']}")
+
+
 def test_episodes_are_paged_searched_and_filtered_and_keep_their_place(page, client, host):
     assert client.post("/v1/shows", json={"feed_url": write_feed(host, 100), "paused": True}).ok
     visit(page, client)

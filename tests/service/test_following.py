@@ -194,6 +194,9 @@ def test_a_private_feed_from_a_list_gets_trailers_and_keeps_its_secret(client, h
     listed = feeds.opml(
         f"http://{LOGIN}{host.address}/feed", f"http://x:hunter2@{host.address}/feed"
     )
+    for large in {"opml": "a" * 5_100_000}, {"opml": listed, "blocked_phrases": ["a"] * 20_000}:
+        assert client.post("/v1/shows/import", json=large).status_code == 413
+    listed = listed.replace("<body>", "<body>" + '<outline text="A folder"/>' * 9000)
     imported = client.post("/v1/shows/import", json={"opml": listed, "seconds": 30})
     show, refused = imported.json()["feeds"]
     assert (show["added"], show["feed_url"]) == (1, f"{host.url}/feed") and "401" in refused[

@@ -34,7 +34,7 @@ class ShowRequest(Following):
 
 class ImportRequest(Following):
     opml_url: PastedAddress | None = Field(default=None, description="The list's address.")
-    opml: str | None = Field(default=None, description="Or the list itself.")
+    opml: str | None = Field(default=None, description="Or the list itself, of up to 5 MB.")
     cursor: StrictInt = Field(default=0, ge=0, le=MAX_LISTED_FEEDS)
 
 

@@ -1,4 +1,4 @@
-// Adding episodes: files, an episode's address, or a show's feed.
+// Adding episodes: files, an episode's address, a show's feed, or a list of feeds.
 
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -6,6 +6,7 @@ import { dropped, paired } from "../lib/files.js";
 import { count, number, span } from "../lib/format.js";
 import { go, link, note } from "../lib/route.js";
 import { button, field, form, tabs, trailerFields, trailerOptions } from "../parts/controls.js";
+import { listText, offerList } from "../parts/feed-list.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/messages.js";
 import { figure, notice, pageHead } from "../parts/panels.js";
@@ -115,22 +116,41 @@ function dryRun(found, follow) {
 function feedForm() {
   const result = h("div", { "aria-live": "polite" });
 
+  // A list needs no address, so only the options are checked.
+  const options = () =>
+    [...element.querySelectorAll(".options input")].every((input) => input.reportValidity()) &&
+    trailerOptions(Object.fromEntries(new FormData(element)));
+
   async function check({ feed_url }) {
     async function follow(newest) {
-      if (!element.reportValidity()) return;
-      const { id } = await post("v1/shows", {
-        feed_url,
-        newest,
-        ...trailerOptions(Object.fromEntries(new FormData(element))),
-      });
+      const chosen = options();
+      if (!chosen) return;
+      const { id } = await post("v1/shows", { feed_url, newest, ...chosen });
       go(`shows/${id}`);
     }
 
     fill(result);
-    const found = await post("v1/shows", { feed_url, dry_run: true });
-    if (address.value === feed_url) fill(result, dryRun(found, follow));
+    try {
+      const found = await post("v1/shows", { feed_url, dry_run: true });
+      if (address.value === feed_url) fill(result, dryRun(found, follow));
+    } catch (error) {
+      if (!error.message.startsWith("This is an OPML list")) throw error;
+      if (address.value === feed_url)
+        await offerList(result, { opml_url: feed_url }, options, TASTE);
+    }
   }
 
+  async function checkFile() {
+    const [file] = chooser.files;
+    chooser.value = ""; // So that the same file can be chosen again.
+    try {
+      if (file) await offerList(result, { opml: await listText(file) }, options, TASTE);
+    } catch (error) {
+      fill(result, notice("bad", error.message));
+    }
+  }
+
+  const chooser = h("input", { type: "file", hidden: true, onchange: checkFile });
   const address = addressInput("feed_url", "https://example.com/feed.xml");
   address.type = "text"; // The server also takes an address with no scheme.
   address.addEventListener("input", () => fill(result));
@@ -142,7 +162,12 @@ function feedForm() {
       "You will see its size before anything is queued. New episodes are picked up from then on.",
     ),
     optionsSlot(),
-    h(".actions", h("button.button.primary", "Check the feed")),
+    h(
+      ".actions",
+      h("button.button.primary", "Check the feed"),
+      button("Choose an OPML file", () => chooser.click(), { symbol: "upload" }),
+      chooser,
+    ),
     result,
   );
   return element;
