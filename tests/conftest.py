@@ -11,6 +11,14 @@ from coldopen_models.speech.recognizer import Recognizer
 
 # Tests run side by side, and the threads of torch and BLAS would spin while they wait for a core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+SLOWEST_FIRST = ("service", "dashboard", "models", "app", "worker")
+
+
+def pytest_collection_modifyitems(items):
+    """Short files come last, so that parallel workers end together. A folder's files stay side by
+    side, so that each worker starts its servers once."""
+    places = {Path(__file__).with_name(name): n for n, name in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: min(places.get(p, len(places)) for p in item.path.parents))
 
 
 @pytest.fixture(scope="session")

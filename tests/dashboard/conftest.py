@@ -39,8 +39,9 @@ def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("dashboard")
     launcher = ["sh", "-c", 'exec "$@" >"$0"', str(folder / "printed"), *LAUNCHER]
     with closing(Deployment(folder, launcher=launcher)) as deployment:
-        deployment.start("serve")
         # A first start prepares the models, which takes longer than a page is waited for.
+        (deployment.levers / "warm").touch()
+        deployment.start("serve")
         until(lambda: deployment.metrics().get('workers{device="cpu"}'), "the engine")
         yield deployment
 

@@ -3,12 +3,14 @@
 The real pipeline always runs. Around it, a file `hold-STAGE` in $LEVERS pauses that stage, the
 title "crash" or "hang" does just that, and each window that is transcribed is noted in `heard`.
 While the file `only-host` holds an address, a request to any other is noted in `strayed`, unsent.
+Most engines are killed before they need every model, so they load them early only with `warm`.
 """
 
 import ctypes
 import multiprocessing
 import os
 import resource
+import sys
 import time
 from pathlib import Path
 from unittest import mock
@@ -22,6 +24,8 @@ def fit_levers(levers):
     trailer, hear = Pipeline.trailer, Decoder.hear
     # So that a short clip has several checkpoints.
     mock.patch.object(Recognizer, "batch_size", lambda *_: 1).start()
+    if not (levers / "warm").exists():
+        mock.patch.object(Pipeline, "warm").start()
 
     stages = []
 
@@ -64,6 +68,9 @@ def fit_fence(levers):
 
     GuardedSession.get_adapter = fenced
 
+
+# A service is installed without these. spaCy and CTranslate2 import them if they can, for seconds.
+sys.modules.update(torch=None, transformers=None)
 
 if multiprocessing.current_process().name == "engine":  # Every child imports this file.
     fit_levers(Path(os.environ["LEVERS"]))
