@@ -46,8 +46,9 @@ def convert(repository, path):
     for name, tensor in load_file(folder / "model.safetensors").items():
         if count := heads.get(name.split(".")[-2]):  # llama.cpp pairs rotary dimensions otherwise.
             tensor = tensor.unflatten(0, (count, 2, -1)).transpose(1, 2).flatten(0, 2)
-        values = (tensor.half() if tensor.ndim == 2 else tensor.float()).numpy()
-        file.add_tensor(names.get_name(name, try_suffixes=(".weight",)), values)
+        kind = gguf.GGMLQuantizationType["Q8_0" if tensor.ndim == 2 else "F32"]
+        values = gguf.quantize(tensor.float().numpy(), kind)
+        file.add_tensor(names.get_name(name, try_suffixes=(".weight",)), values, raw_dtype=kind)
     file.write_header_to_file()
     file.write_kv_data_to_file()
     file.write_tensors_to_file()
