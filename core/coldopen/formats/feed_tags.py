@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from unicodedata import normalize
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -56,7 +57,7 @@ class Tags:
     def line(self, *names: str) -> str:
         """Entities are left over in CDATA, and in text that was escaped twice."""
         text = xml_safe(unescape(self.text(*names))).translate(_PUNCTUATION)
-        return " ".join(text.split())[:MAX_TITLE_CHARACTERS]
+        return normalize("NFC", " ".join(text.split()))[:MAX_TITLE_CHARACTERS]
 
     def title(self) -> str:
         if any(tag.get("type") == "html" for tag in self.all["atom:title"]):

@@ -16,13 +16,15 @@ CUT_SHORT = "The feed stops before its end, so later episodes may be missing."
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.-]{0,80}+(?::[A-Za-z_][A-Za-z0-9_.-]{0,80}+)?"
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{1,32};)", re.ASCII)
+_NOTES_END = r"</(?:item|description|content:encoded|itunes:summary)>"
 _MARKUP = re.compile(
     # A section that was never closed must not take the following items with it.
-    r"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|(?=</(?:item|description)>)|\Z)"
+    rf"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|(?={_NOTES_END})|\Z)"
     r"|<!--.*?(?:-->|\Z)|<[?!][^<>]*+>"
     rf"""|<(?P<end>/?)(?P<name>{_NAME})(?P<rest>/|\s(?:"[^"<]*+"|[^<>])*+)?>""",
     re.DOTALL,
 )
+_SECTION = re.compile(r"<!\[CDATA\[((?:[^\]]++|\](?!\]>))*+)")
 _ATTRIBUTE = re.compile(rf"""(?<![\w:.-])({_NAME})\s*+=\s*+("[^"]*+"|'[^']*+'|\S++)""")
 _ROOT = re.compile(r"<(?:rss|feed|rdf:RDF|opml)[\s>]")
 _ITEMS = ("item", "entry")
@@ -64,14 +66,25 @@ def parse(data: bytes) -> tuple[etree._Element | None, list[str]]:
     """The root of a feed or an OPML list, and warnings."""
     text = _decoded(data)
     try:
-        return parse_strictly(text), []
+        tree = parse_strictly(text)
+        if not (line := _runaway_section(text)):
+            return tree, []
     except etree.XMLSyntaxError as error:
-        warnings = [f"The feed is not well-formed XML near line {error.lineno}, and was mended."]
+        line = error.lineno
+    warnings = [f"The feed is not well-formed XML near line {line}, and was mended."]
     if root := _ROOT.search(text):
         with suppress(etree.XMLSyntaxError):
             # Recovery is left only undeclared prefixes, since it mends all else by dropping text.
             return parse_strictly(_mended(text[root.start() :], warnings), recover=True), warnings
     return None, []
+
+
+def _runaway_section(text: str) -> int | None:
+    """The line of a CDATA section that lost its end, and so takes the next one's for its own."""
+    for section in _SECTION.finditer(text):
+        if "<![CDATA[" in section[1] and re.search(_NOTES_END, section[1]):
+            return text.count("\n", 0, section.start()) + 1
+    return None
 
 
 def _decoded(data: bytes) -> str:

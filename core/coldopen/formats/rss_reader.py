@@ -88,6 +88,8 @@ def read_feed(data: bytes, address: str = "") -> Feed:
     counts = {
         "Items left out because they have no audio": len(read) - len(playable),
         "Items left out because they repeat another": len(playable) - len(items),
+        "Enclosures left out because they stand in no item": len(channel.all["enclosure"])
+        + len(channel.links("enclosure")),
         "Episodes placed as they are listed, because they have no clear date": undated,
     }
     warnings += [f"{what}: {count}." for what, count in counts.items() if count]

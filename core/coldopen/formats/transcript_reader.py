@@ -7,7 +7,7 @@ from contextlib import suppress
 from coldopen.errors import BadInputError, TooLargeError
 from coldopen.formats.decoding import decode
 from coldopen.formats.transcripts import speakers, substation, subtitles
-from coldopen.formats.transcripts.clocks import without_timeline_start
+from coldopen.formats.transcripts.clocks import from_zero
 from coldopen.formats.transcripts.cues import (
     SECONDS_PER_WORD,
     Cue,
@@ -65,8 +65,9 @@ _LONE_START = re.compile(r"^0?0:0\d(?::\d\d)?$", re.MULTILINE)
 _WHISPER_CPP = re.compile(rb'\{\s*+"systeminfo"')
 _INLINE_TAGS = ("b", "c", "font", "i", "span", "u", "v")
 _TIMED_LINE = re.compile(
-    r"\d:\d\d(?:[:.,]\d|[\])])|\d\.\d+\W{1,4}\d+\.\d"
-    r"|^\W?(?:\d{3,}\W{1,4}\d{3,}\b|\d+\.\d+\W|(?:\d+m)?\d{1,3}s\b)"
+    r"\d:\d\d(?:[:.,]\d|[\])])|\d\.\d+\W{1,5}\d+\.\d"
+    r"|^\W?(?:\d{3,}\W{1,4}\d{3,}\b|\d+:\d{3}|\d+\.\d+\W|(?:\d+m)?\d{1,3}s\b)"
+    r"|^(?:[A-Z]\S* ){1,4}\d+:\d\d [A-Z]"
 )
 
 
@@ -123,14 +124,14 @@ def _cue_list(text: str) -> CueList:
     tag = _ROOT_TAG.match(text)
     root = tag[1] if tag else ""
     if root == "tt":
-        return without_timeline_start(read_ttml(text))
+        return from_zero(read_ttml(text))
     is_xml = root.lower() == "sami" or (root != "html" and text.lstrip().startswith("<?xml"))
     is_page = _is_page(text)
     if is_xml or (root and not is_page and root not in _INLINE_TAGS and text.endswith(f"{root}>")):
         raise BadInputError(f"This is XML with the root <{root[:40]}>, not TTML or HTML; {ADVICE}")
     if is_page:
-        return without_timeline_start(_from_lines(page_as_text(text)))
-    return without_timeline_start(_from_lines(text))
+        return from_zero(_from_lines(page_as_text(text)))
+    return from_zero(_from_lines(text))
 
 
 def _from_lines(text: str) -> CueList:

@@ -235,3 +235,15 @@ def test_a_soundbite_is_well_formed_and_within_the_specification(text, lengths):
         [tag] = etree.fromstring(f'<a xmlns:podcast="{NAMESPACES["podcast"]}">{soundbite.tag}</a>')
         assert len(tag) == 0 and len(tag.text or "") <= 128
         assert min(15, max(lengths) - 0.01) <= float(tag.get("duration")) <= 120
+
+
+def test_a_cdata_section_that_lost_its_end_takes_no_episode_with_it():
+    noted = CLEAN.replace(b"<item>", b"<item><description><![CDATA[Bees]]></description>")
+    feed = read_feed(noted.replace(b"]]>", b"", 1), BASE)
+    assert feed.items == read_feed(noted, BASE).items and len(feed.items) == 2
+    assert "mended" in feed.warnings[0]
+
+
+def test_an_enclosure_in_no_item_is_named():
+    feed = read_feed(CLEAN.replace(b"<item>", b"", 1), BASE)
+    assert len(feed.items) == 1 and feed.warnings[-1].endswith("stand in no item: 1.")

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
-from coldopen.formats.transcripts.cues import CueList
+from coldopen.formats.transcripts.cues import OPEN, CueList
 
 CLOCK = r"[0-9]{1,3}(?::[0-9]{1,2}){1,2}(?:[:;][0-9]{2,3}|[.,][0-9]{1,9})?"
 FRAME_RATES = (24, 25, 30, 50, 60, 100)
 TIMELINE_STARTS = (3600, 36000)  # Where video editors and broadcasters put the first frame.
 LONGEST_INTRO_SECONDS = 600
+TIME_OF_DAY = "The transcript gives times of day, so they were counted from its first line."
 
 _FRAMES = re.compile(r"[:;][0-9]{2}[:;][0-9]{2}[:;]([0-9]{2})(?![0-9])")
 
@@ -28,7 +29,7 @@ def seconds(time: str, rate: float) -> float:
     return round(whole + frames / rate, 3)
 
 
-def shifted(found: CueList, origin: float, warning: str) -> CueList:
+def _shifted(found: CueList, origin: float, warning: str) -> CueList:
     cues = [
         replace(cue, start=round(cue.start - origin, 3), end=round(cue.end - origin, 3))
         for cue in found.cues
@@ -36,11 +37,14 @@ def shifted(found: CueList, origin: float, warning: str) -> CueList:
     return replace(found, cues=cues, warnings=(*found.warnings, warning))
 
 
-def without_timeline_start(found: CueList) -> CueList:
+def from_zero(found: CueList) -> CueList:
+    """Video editors start at a whole hour, and a meeting's captions give the time of day."""
     first = min((cue.start for cue in found.cues), default=0)
+    are_whole = all(cue.start % 1 == 0 for cue in found.cues)
+    are_open = any(cue.end == OPEN for cue in found.cues)
     for origin in TIMELINE_STARTS:
-        if origin <= first < origin + LONGEST_INTRO_SECONDS:
+        if origin <= first < origin + LONGEST_INTRO_SECONDS and not (are_whole and are_open):
             clock = f"{origin // 3600:02}:00:00"
             warning = f"The transcript's times were counted from {clock}, as in a video editor."
-            return shifted(found, origin, warning)
-    return found
+            return _shifted(found, origin, warning)
+    return _shifted(found, first, TIME_OF_DAY) if first >= 3600 and are_whole else found

@@ -31,7 +31,8 @@ _WORD = re.compile(
 )
 _SOUND_NOTE = re.compile(
     r"\[[^\[\]]{0,200}\]|【[^【】]{0,50}】|[♪♫]|>>+|^ *[-–] "
-    r"|[(*][\w ]{0,20}(?i:applau|chuckl|cough|crosstalk|inaudible|laugh|music\b|sighs)\w*[)*]",
+    r"|[(*][\w ]{0,20}(?i:applau|chuckl|cough|crosstalk|inaudible|laugh|music\b|sighs)\w*[)*]"
+    r"|\( [\w' -]{1,50} \)",  # As broadcasters write "( clock ticking )".
     re.MULTILINE,
 )
 _VOICE_TAG = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]([^<>\n]*+)>")
@@ -83,6 +84,10 @@ def line_number(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
+def opening_left_out(opening: str) -> str:
+    return f"What stands before the transcript's first time was left out: {opening[:60]!r}."
+
+
 def plain(markup: str) -> str:
     """Without a subtitle's tags and escapes."""
     text = _VOICE_TAG.sub(f"{VOICE}\\1{VOICE}", _LINE_BREAK.sub("\n", markup.replace(VOICE, "")))
@@ -93,9 +98,13 @@ def needs_space(before: str, after: str) -> bool:
     return not (_UNSPACED_EDGE.match(before[-1:]) or _UNSPACED_EDGE.match(after[:1]))
 
 
+def _composed(text: str) -> str:
+    """With the accents that macOS stores apart put on their letters."""
+    return unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+
+
 def spoken_text(text: str) -> str:
-    """Without sound notes, and with the accents that macOS stores apart put on their letters."""
-    return _SOUND_NOTE.sub(" ", unicodedata.normalize("NFC", _CONTROLS.sub("", text)))
+    return _SOUND_NOTE.sub(" ", _composed(text))
 
 
 def spoken(cues: Iterable[Cue]) -> list[Cue]:
@@ -103,7 +112,7 @@ def spoken(cues: Iterable[Cue]) -> list[Cue]:
     kept, speaker = [], None
     for cue in cues:
         if cue.speaker and cue.speaker != speaker:
-            name = _CONTROLS.sub("", cue.speaker[:MAX_NAME_CHARACTERS])
+            name = _composed(cue.speaker[:MAX_NAME_CHARACTERS])
             speaker = " ".join(name.split()).strip(": ") or speaker
         if (text := spoken_text(cue.text)).strip():
             kept.append(Cue(text, cue.start, cue.end, speaker))

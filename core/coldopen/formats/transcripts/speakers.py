@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from coldopen.formats.transcripts.clocks import CLOCK
 from coldopen.formats.transcripts.cues import VOICE, Cue
@@ -43,8 +44,12 @@ def with_names_from_first_lines(cues: list[Cue]) -> list[Cue]:
     parts = [cue.text.strip().removeprefix("- ").partition("\n") for cue in cues]
     names = Counter(first.strip() for first, _, rest in parts if rest and is_name(first.strip()))
     # Rolling captions also repeat their first lines, but as last lines.
-    spoken = {cue.text.strip().rpartition("\n")[2] for cue in cues if "\n" in cue.text.strip()}
-    names = Counter({n: count for n, count in names.items() if n not in spoken})
+    rolled = Counter(
+        first.strip()
+        for (*_, before), (first, *_) in pairwise(parts)
+        if before.rpartition("\n")[2].strip() == first.strip()
+    )
+    names = Counter({name: count for name, count in names.items() if 2 * rolled[name] <= count})
     unknown = [name for name in names if not re.fullmatch(_NUMBERED, name)]
     few = len(cues) > 1 and len(unknown) <= 3 and all(map(str.istitle, unknown))
     if (
@@ -87,7 +92,8 @@ def _candidates(cues: Sequence[Cue]) -> Iterator[_Candidate]:
                 ended = not before or before.rstrip("\"'”’»」").endswith(_TURN_ENDS)
                 goes_on = line[label.end() :].lstrip()[:1].islower()
                 marked = label["bold"] or re.search(rf"^{_NUMBERED}$|\(\w+/[\w/]+\)", name)
-                shouted = not number and name.isupper() and not line.isupper()
+                set_off = not number or label.end() == len(line)
+                shouted = set_off and name.isupper() and not cue.text.isupper()
                 turn = (ended and not goes_on) or shouted
                 yield _Candidate(name, not number, not before, turn, bool(marked))
             # A sound note, such as [Intro music], may come before the first label.
@@ -111,7 +117,7 @@ def _speakers(cues: Sequence[Cue]) -> set[str]:
         if is_name(label.name) and (label.opens_file or label.opens_turn or opening[label.name] > 1)
     ]
     names = {label.name for label in likely}
-    repeated = len(likely) >= 3 and len(names) < len(likely)
+    repeated = len(likely) >= 3 and (len(names) < len(likely) or all(map(str.isupper, names)))
     return sure | names if sure or repeated or (likely and likely[0].opens_file) else sure
 
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 
 from coldopen.errors import BadInputError
 from coldopen.formats.transcripts.clocks import CLOCK, seconds
@@ -15,8 +17,18 @@ _OVERRIDE_OR_DRAWING = re.compile(r"\{(?=[^{}]*\\p[1-9])[^{}]*+\}[^{]*+|\{[^{}]*
 
 
 def read_substation(text: str) -> CueList:
-    # A line is repeated on several layers to give it an outline or a glow.
-    return CueList([*dict.fromkeys(bounded(_cues(text)))])
+    """A line is repeated on several layers for an outline, and for each word that it lights up."""
+    cues = []
+    for spoken, group in groupby(bounded(_cues(text)), key=lambda cue: _spoken(cue.text)):
+        run = [*group]
+        if len({cue.text for cue in run}) > 1:
+            run = [replace(run[0], end=run[-1].end)]
+        cues += [replace(cue, text=spoken) for cue in run]
+    return CueList([*dict.fromkeys(cues)])
+
+
+def _spoken(markup: str) -> str:
+    return re.sub(r"\\[Nn]", "\n", _OVERRIDE_OR_DRAWING.sub("", markup)).replace("\\h", " ")
 
 
 def _cues(text: str) -> Iterator[Cue]:
@@ -31,7 +43,6 @@ def _cues(text: str) -> Iterator[Cue]:
         if "text" not in event or not all(re.fullmatch(CLOCK, time) for time in times):
             number = line_number(text, line.start())
             raise BadInputError(f"The ASS dialogue on line {number} lacks its times or its text.")
-        spoken = re.sub(r"\\[Nn]", "\n", _OVERRIDE_OR_DRAWING.sub("", event["text"]))
         start, end = (seconds(time, 100) for time in times)
         speaker = event.get("name") or event.get("actor")
-        yield Cue(spoken.replace("\\h", " "), start, end, speaker or None)
+        yield Cue(event["text"], start, end, speaker or None)

@@ -7,7 +7,14 @@ from itertools import chain, groupby, pairwise
 
 from coldopen.errors import BadInputError
 from coldopen.formats.transcripts.clocks import frame_rate, seconds
-from coldopen.formats.transcripts.cues import Cue, CueList, bounded, line_number, plain
+from coldopen.formats.transcripts.cues import (
+    Cue,
+    CueList,
+    bounded,
+    line_number,
+    opening_left_out,
+    plain,
+)
 from coldopen.formats.transcripts.tokens import Mark, word_cues
 
 CUT_SHORT = "The transcript breaks off in its last cue, which was left out."
@@ -21,8 +28,9 @@ _BROKEN_TIMING_LINE = re.compile(
     re.MULTILINE,
 )
 _UNFINISHED_CUE = re.compile(r"\n\n(?:.+\n)?\d+:[\d:.,]*(?: ?-{1,2}>? ?[\d:.,]*)?\Z")
-_SETTINGS = re.compile(r"[ \t]*+(?:[A-Za-z]+\d?:\S++[ \t]*+)*+")
-_NEXT_CUE_NAME = re.compile(r"\n(?:\n.+\n|[ \t\ufeff]*+\d++\n\n?)\Z")
+_SETTINGS = re.compile(r"[ \t]*+(?:[A-Za-z]+\d?:(?!//)\S++[ \t]*+)*+")
+_NEXT_CUE_NAME = re.compile(r"\n\n.+\n\Z")
+_NEXT_CUE_NUMBER = re.compile(r"(?:\n\n.+\n|\n[ \t]*+\d++\n\n?)\Z")  # However it is spaced.
 _COMMENT = re.compile(r"\n\n(?:NOTE|STYLE|REGION|WEBVTT)\b.*(?:\n.+)*+")
 _STATED_LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"<(u|b|font)(?: [^<>]*+)?>([^<]++)</\1>")
@@ -33,9 +41,15 @@ def read_subtitles(text: str) -> CueList:
     whole = _without_unfinished_cue(text)
     check_timing_lines(whole)
     first = TIMING_LINE.search(whole)
-    stated = _STATED_LANGUAGE.search(whole, endpos=first.start() if first else 0)
-    cues = bounded(_highlights_as_words(_cues(whole)))
-    return CueList(cues, stated[1] if stated else None, (CUT_SHORT,) * (len(whole) < len(text)))
+    head = whole[: first.start() if first else 0]
+    stated = _STATED_LANGUAGE.search(head)
+    is_numbered = head.rstrip().rpartition("\n")[2].strip().isdecimal()
+    next_name = _NEXT_CUE_NUMBER if is_numbered else _NEXT_CUE_NAME
+    warnings = [CUT_SHORT] * (len(whole) < len(text))
+    if stray := next_name.sub("", _COMMENT.sub("", "\n\n" + head.lstrip())).strip():
+        warnings.append(opening_left_out(stray))
+    cues = bounded(_highlights_as_words(_cues(whole, next_name)))
+    return CueList(cues, stated[1] if stated else None, tuple(warnings))
 
 
 def check_timing_lines(text: str) -> None:
@@ -59,13 +73,13 @@ def _without_unfinished_cue(text: str) -> str:
     return before if numbers and last and str(int(numbers[-1]) + 1).startswith(last) else text
 
 
-def _cues(text: str) -> Iterator[Cue]:
+def _cues(text: str, next_name: re.Pattern[str]) -> Iterator[Cue]:
     """Goes by the timing lines, since real files lack blank lines or have too many."""
     rate = frame_rate(text)
     for line, following in pairwise(chain(TIMING_LINE.finditer(text), [None])):
         assert line
         body = text[line.end() : following.start() if following else None]
-        body = _NEXT_CUE_NAME.sub("", _COMMENT.sub("", body)).strip("\n")
+        body = next_name.sub("", _COMMENT.sub("", body)).strip("\n")
         beside = _SETTINGS.sub("", line[3] or "", count=1)
         markup = f"{beside}\n{body}" if beside else body
         yield Cue(markup, seconds(line[1], rate), seconds(line[2], rate))

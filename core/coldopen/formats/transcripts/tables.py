@@ -15,7 +15,7 @@ CHARACTERS_A_WORD = 5.5
 _COLUMNS = {
     "start": "start|starttime|begin|from",
     "end": "end|endtime|stop|to",
-    "text": "text|body|transcript|word",
+    "text": "text|body|transcript|word|dialog|dialogue|caption|subtitle|utterance",
     "speaker": "speaker|speakername",
 }
 _NUMBER = r"[0-9]{1,9}(?:[.,][0-9]{1,20})?"
@@ -55,7 +55,7 @@ def _rows(text: str, delimiter: str, header: int, places: dict[str, int]) -> Ite
             if rows.line_num == header:
                 width = len(cells)
             # Audacity puts a label's frequencies on a row of their own.
-            if rows.line_num <= header or not "".join(cells).strip() or cells[0] == "\\":
+            if rows.line_num <= header or not "".join(cells).strip() or cells[0].strip('"') == "\\":
                 continue
             if places["text"] == width - 1:
                 cells[width - 1 :] = [delimiter.join(cells[width - 1 :]).rstrip(delimiter)]

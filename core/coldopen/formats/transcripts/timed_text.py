@@ -2,11 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from coldopen.errors import BadInputError
-from coldopen.formats.transcripts.clocks import CLOCK, frame_rate, seconds, shifted
-from coldopen.formats.transcripts.cues import OPEN, VOICE, Cue, CueList, bounded, line_number, plain
+from coldopen.formats.transcripts import youtube
+from coldopen.formats.transcripts.clocks import CLOCK, frame_rate, seconds
+from coldopen.formats.transcripts.cues import (
+    OPEN,
+    VOICE,
+    Cue,
+    CueList,
+    bounded,
+    line_number,
+    opening_left_out,
+    plain,
+)
 from coldopen.formats.transcripts.speakers import NAME, is_name
 
 DAY = 86400
@@ -14,9 +25,12 @@ FASTEST_SECONDS_A_WORD = 0.2
 HEADING_WORDS = 12
 HEADING_CHARACTERS = 600  # Otter's has a date, keywords and the speakers.
 OVERLAP_SECONDS = 60  # Apps that record a track for each speaker list some turns out of order.
-TIME_OF_DAY = "The transcript gives times of day, so they were counted from its first line."
 
-_TIME = rf"(?:(?=\d{{1,3}}[:;]\d\d)(?:{CLOCK}|\d\d(?:;\d\d){{3}})|[0-9]{{1,5}}\.[0-9]{{1,3}}s)"
+_SECONDS = r"[0-9]{1,5}\.[0-9]{1,3}"
+_TIME = (
+    rf"(?:(?=\d{{1,3}}[:;]\d\d)(?:{CLOCK}|\d\d(?:;\d\d){{3}})"
+    rf"|{_SECONDS}(?:s|(?= --?> ))|(?<=-> ){_SECONDS})"
+)
 _TIMES = rf"(?P<start>{_TIME})(?: ?(?:-{{0,2}}>|[-–—,→]) ?(?P<end>{_TIME}))?"
 _STAMP = re.compile(
     rf"^[ \t#*]{{0,8}}(?:(?:\[(?P<tag>[^\[\]\n]{{1,80}})\]|(?P<name>{NAME}))"
@@ -28,12 +42,13 @@ _STAMP = re.compile(
 )
 _INLINE_STAMP = re.compile(rf"(?<=\S) (?=\[{CLOCK}\])")
 _LABEL_BEFORE = re.compile(rf"(?:\[[^\[\]\n]*\]|{NAME})[:*]*")
-# YouTube's page follows each time with its reading for screen readers, and that is copied too.
-_SPOKEN_TIME = re.compile(
-    r"^(\d+(?::\d\d){1,2})\n?(?:\d\d? (?:hour|minute|second)s?(?:, )?){1,3}(?! )", re.MULTILINE
-)
+# What Otter, Google Meet, Teams, Premiere, whisper.cpp and WhisperX add.
 _TOOLS_OWN = re.compile(
-    r"^(?:Transcribed by https://otter\.ai$|(?:whisper|ggml|output)_\w+:.*)", re.MULTILINE
+    r"^(?:Transcribed by https://otter\.ai$|[#* ]*+Transcription ended after \d.*"
+    r"|\*?This editable transcript was computer generated.*"
+    rf"|\**+{NAME}\**+ (?:started|stopped) transcription$"
+    r"|(?:whisper|ggml|output)_\w+:.*|V\d\d?, \d\d?$|Transcript: (?=\[))",
+    re.MULTILINE,
 )
 
 
@@ -44,6 +59,7 @@ class _Stamp:
     start: float
     end: float
     speaker: str | None
+    form: tuple[bool, ...]  # Which parts it has.
     is_bare: bool  # "0:04 Nobody knew", which a sentence could also begin with.
 
 
@@ -60,7 +76,8 @@ def _stamps(text: str) -> Iterator[_Stamp]:
         start = seconds(found["start"].rstrip("s"), rate)
         end = seconds(found["end"].rstrip("s"), rate) if found["end"] else OPEN
         speaker = name or found["tag"]
-        yield _Stamp(*found.span(), start, end, speaker, not (set_off or speaker))
+        form = tuple(map(bool, (speaker, found["open"], found["end"], "." in found["start"])))
+        yield _Stamp(*found.span(), start, end, speaker, form, not (set_off or speaker))
 
 
 def _believable(stamps: list[_Stamp], text: str) -> list[_Stamp]:
@@ -75,6 +92,13 @@ def _believable(stamps: list[_Stamp], text: str) -> list[_Stamp]:
         if before.start <= after.start
         and stamp.end == OPEN
         and not before.start - OVERLAP_SECONDS <= stamp.start <= after.start + OVERLAP_SECONDS
+    }
+    strays |= {
+        stamp
+        for before, stamp in pairwise(stamps)
+        if text[before.stop : stamp.first] == "\n"  # It stands where the words should.
+        and stamp.form != before.form
+        and not stamp.speaker
     }
     return [stamp for stamp in stamps if stamp not in strays]
 
@@ -98,7 +122,8 @@ def _inline_stamps_on_lines(line: re.Match[str]) -> str:
 
 def read_timed_text(markup: str) -> CueList | None:
     """None if the text is not laid out by times."""
-    text = _SPOKEN_TIME.sub("\\1\n", _TOOLS_OWN.sub("", markup))
+    text, titles = youtube.without_chapters(youtube.without_spoken_times(markup))
+    text = _TOOLS_OWN.sub("", text)
     text = re.sub(r"^.* \[\d.*", _inline_stamps_on_lines, text, flags=re.MULTILINE)
     stamps = _believable(bounded(_stamps(text)), text)
     if not _is_laid_out_by(stamps, text):
@@ -115,10 +140,26 @@ def read_timed_text(markup: str) -> CueList | None:
         stop = stamps[number + 1].first if number + 1 < len(stamps) else None
         body = plain(text[stamp.stop : stop]).strip("\n")
         cues.append(Cue(body, stamp.start + days * DAY, stamp.end + days * DAY, stamp.speaker))
-    found = _with_opening(plain(text[: stamps[0].first]).strip(), cues)
-    if cues[0].end == OPEN and (first := min(cue.start for cue in cues)) >= 3600:
-        return shifted(found, first, TIME_OF_DAY)
+    found = _with_opening(*_with_names_from_above(plain(text[: stamps[0].first]).strip(), cues))
+    if titles:
+        warning = f"Lines left out as chapters' titles: {len(titles)}, such as {titles[-1][:60]!r}."
+        found = replace(found, warnings=(*found.warnings, warning))
     return found
+
+
+def _with_names_from_above(opening: str, cues: list[Cue]) -> tuple[str, list[Cue]]:
+    """Some apps put the speaker's name on the line above each time."""
+    before = (opening, *(cue.text for cue in cues[:-1]))
+    parts = [text.removesuffix(":").rpartition("\n") for text in before]
+    if not all(is_name(name) and not name.endswith(".") for *_, name in parts) or not all(
+        above for above, *_ in parts[1:]
+    ):
+        return opening, cues
+    texts = [*(above for above, *_ in parts), cues[-1].text]
+    return texts[0].strip(), [
+        replace(cue, text=text, speaker=name)
+        for cue, text, (*_, name) in zip(cues, texts[1:], parts, strict=True)
+    ]
 
 
 def _with_opening(opening: str, cues: list[Cue]) -> CueList:
@@ -127,8 +168,9 @@ def _with_opening(opening: str, cues: list[Cue]) -> CueList:
     if last.endswith((VOICE, ":")):  # The first speaker's name.
         opening, cues = above, [Cue(last, cues[0].start, cues[0].start), *cues]
     words, first = sum(1 for _ in re.finditer(r"\S+", opening)), cues[0].start
-    is_sentence = words > HEADING_WORDS or opening.endswith((".", "?", "!", "。"))
+    # A heading has a title, a date and a list of speakers, each on a short line.
+    is_long = len(opening.rpartition("\n")[2].split()) > HEADING_WORDS
+    is_sentence = is_long or len(opening) > HEADING_CHARACTERS or opening.endswith((*".?!。",))
     if is_sentence and words * FASTEST_SECONDS_A_WORD <= first < 3600:
         return CueList([Cue(opening, 0, first), *cues])
-    warning = f"What stands before the transcript's first time was left out: {opening[:60]!r}."
-    return CueList(cues, warnings=(warning,) if words else ())
+    return CueList(cues, warnings=(opening_left_out(opening),) if words else ())

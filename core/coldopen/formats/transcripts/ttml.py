@@ -109,8 +109,9 @@ def _texts(element: etree._Element) -> Iterator[tuple[str, etree._Element]]:
 
 def _paragraph(p: etree._Element, intervals: dict[etree._Element, _Interval]) -> list[Cue]:
     runs = [(re.sub(r"\s+", " ", t).replace("\0", "\n"), e) for t, e in _texts(p) if t]
-    # Spans with no space anywhere between them can only be words.
-    space = "" if any(" " in run for run, _ in runs) else " "
+    # Timed spans with no space anywhere between them can only be words.
+    timed = any(intervals[element].stated for _, element in runs if element is not p)
+    space = " " * (timed and not any(" " in run for run, _ in runs))
     own, marks, position = intervals[p], [], 0
     for run, element in runs:
         span = intervals[element]
