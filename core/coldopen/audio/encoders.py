@@ -13,7 +13,7 @@ from av.stream import Disposition
 
 from coldopen.audio.decode import FULL_RATE, Cover
 from coldopen.audio.mp3_writer import open_mp3
-from coldopen.audio.reader import Samples
+from coldopen.audio.reader import CHUNK_SAMPLES, Samples
 from coldopen.audio.resample import to_frame
 
 INDEX_FIRST = {"movflags": "+faststart"}  # A player can start before the download ends.
@@ -48,7 +48,9 @@ def _mp3(samples: Samples, tags: dict[str, str], cover: Cover | None) -> bytes:
     buffer = BytesIO()
     with open_mp3(buffer, tags) as (file, sound):
         _attach(file, cover)
-        file.mux(sound.encode(to_frame(samples, FULL_RATE)))
+        # In pieces, since the encoder keeps two copies of what it is given.
+        for start in range(0, samples.shape[1], CHUNK_SAMPLES):
+            file.mux(sound.encode(to_frame(samples[:, start : start + CHUNK_SAMPLES], FULL_RATE)))
     return buffer.getvalue()
 
 

@@ -45,6 +45,8 @@ def _powers(samples: Samples) -> Samples:
     """The K-weighted mean square of each block, summed over the channels."""
     if len(samples) == 2 and np.array_equal(*samples):  # As most speech is.
         return 2 * _powers(samples[:1])
+    if len(samples) > 1:  # Filtering makes four copies.
+        return _powers(samples[:1]) + _powers(samples[1:])
     blocks = _blocks(filtered(samples, FULL_RATE, *K_WEIGHTING))
     powers: Samples = np.einsum("cns,cns->n", blocks, blocks) / BLOCK
     return powers
@@ -66,9 +68,8 @@ def lufs(samples: Samples) -> float:
 def true_peak(samples: Samples) -> float:
     """Decibels of the highest point between samples, which is looked for beside high ones."""
     row = np.pad(samples, ((0, 0), (SINC_REACH, SINC_REACH))).ravel()
-    heights = np.abs(row)
-    peak = float(heights.max())
-    high = np.flatnonzero(heights > 0.6 * peak)
+    peak = float(max(row.max(), -row.min()))
+    high = np.flatnonzero((row > 0.6 * peak) | (row < -0.6 * peak))
     fractions = np.arange(1 - OVERSAMPLING, OVERSAMPLING) / OVERSAMPLING
     distances = np.arange(-SINC_REACH, SINC_REACH + 1)[:, np.newaxis] - fractions
     taps = np.sinc(distances) * np.cos(np.pi / 2 * distances / (SINC_REACH + 1)) ** 2
@@ -91,7 +92,8 @@ def _limited(peaks: Samples, gain: float, ceiling: float, ramp: int) -> Samples:
 def normalised(samples: Samples, target_lufs: float, ceiling_db: float) -> Samples:
     """The samples at that loudness, with no sample above the ceiling."""
     length = samples.shape[1]
-    peaks = np.maximum.reduceat(np.abs(samples).max(axis=0), np.arange(0, length, BLOCK))
+    starts = np.arange(0, length, BLOCK)
+    peaks = np.max([np.maximum.reduceat(np.abs(row), starts) for row in samples], axis=0)
     powers = _powers(samples)
     gain = target_lufs - _gated(powers)
     most = gain + MAX_MAKE_UP_DB
