@@ -16,6 +16,7 @@ from coldopen.service.db import (
     published,
     queue,
     retries,
+    screening,
     shows,
 )
 from coldopen.service.db.rows import Edit, Priority, new_id, new_token
@@ -68,6 +69,18 @@ def test_a_trailer_with_a_blocked_phrase_is_withdrawn_until_it_is_remade(catalog
     assert published.in_player(database, token) and not published.rendition(database, token)
     shows.change(database, show, blocked_phrases=[])
     assert len(public(catalogue, show)) == 4 and published.rendition(database, token)
+
+
+def test_an_edit_is_withdrawn_though_the_phrases_change_again_meanwhile(catalogue):
+    database, show = catalogue.database, catalogue.add("a", 1)
+    catalogue.work()
+    edited, said = edits.Target(catalogue.listed()["a0"]), {"clips": [{"text": "A promo code."}]}
+    edits.publish(database, edited, Edit(new_id(), edited.episode_id, new_token(), RESULT | said))
+    with database.begin() as transaction:
+        first = shows.write(transaction, show.id, blocked_phrases=["promo code"])
+    shows.change(database, show, blocked_phrases=["promo code", "other"])
+    screening.screen(database, first, added=["promo code"])
+    assert public(catalogue, show) == []
 
 
 def waits_for_a_lock(database):

@@ -1,6 +1,7 @@
 """Trailers that hold a phrase which their show blocks. They are kept, and are not public."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -67,12 +68,20 @@ def screen(database: Database, show: Show, added: Collection[str] = ()) -> None:
     found = _holding(liable, show.blocked_phrases)
     found |= _holding({row.id: row.result for row in edited}, added)
     with database.begin() as transaction:
-        if _phrases(transaction, show.id) != show.blocked_phrases:  # A later screening decides.
+        if (now := _phrases(transaction, show.id)) == show.blocked_phrases:
+            _mark(transaction, jobs, made, found)
+            _mark(transaction, edits, edited, found)
             return
-        for table, rows in (jobs, made), (edits, edited):
-            if wrong := [row.id for row in rows if row.blocked != (row.id in found)]:
-                change = table.update().where(table.c.id == sa.bindparam("which"))
-                transaction.execute(change, [{"which": id, "blocked": id in found} for id in wrong])
+    # They have changed again, and the screening for that does not know which were added here.
+    screen(database, replace(show, blocked_phrases=now), {*added} & {*now})
+
+
+def _mark(
+    transaction: sa.Connection, table: sa.Table, rows: Sequence[Any], blocked: set[str]
+) -> None:
+    if wrong := [row.id for row in rows if row.blocked != (row.id in blocked)]:
+        change = table.update().where(table.c.id == sa.bindparam("which"))
+        transaction.execute(change, [{"which": id, "blocked": id in blocked} for id in wrong])
 
 
 def count_blocked(transaction: sa.Connection, show_ids: Sequence[str]) -> dict[str, int]:
