@@ -128,6 +128,27 @@ def test_resuming_keeps_to_the_newest_that_were_asked_for(catalogue):
     assert (catalogue.backfill(show), catalogue.standing(show).left_out) == ("done", 67)
 
 
+def test_a_waiting_episode_takes_its_artworks_new_address(catalogue):
+    def publish(time):
+        items = (feeds.item(n, more=f'<itunes:image href="/{time}"/>') for n in range(2))
+        return feeds.serve(catalogue.host, "/feed", feeds.document(items))
+
+    show = catalogue.follow(publish(1000)).show
+    catalogue.work(1)
+    publish(2000)
+    catalogue.poll(show)
+    found = (episodes.find(catalogue.database, "c", id)[0] for id in catalogue.listed().values())
+    assert [episode.artwork_url[-4:] for episode in found] == ["1000", "2000"]
+
+
+def test_a_poll_of_a_feed_that_was_replaced_meanwhile_changes_nothing(catalogue):
+    database, show = catalogue.database, catalogue.add("a", 1)
+    catalogue.publish("a", range(2))
+    shows.change(database, show, feed_url=catalogue.publish("b", range(1)))
+    assert polling.poll(database, catalogue.settings, show).conditions == {}
+    assert list(catalogue.listed()) == ["a0"]
+
+
 @pytest.mark.parametrize(
     "address", ["/{n}.mp3?expires={time}", "/get?id={n}&amp;expires={time}", "/{time}/{n}.mp3"]
 )

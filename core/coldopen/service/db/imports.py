@@ -21,7 +21,8 @@ from coldopen.service.db.tables import shows as shows_table
 # More new items than this at once, or old ones, are an archive that the feed has opened.
 FRESH_AT_ONCE = 10
 FRESH_SECONDS = 14 * 86400
-_FOLLOWED = "title", "description", "url", "size", "duration", "explicit"
+_BESIDE_AUDIO = "artwork_url", "transcript_url"
+_FOLLOWED = "title", "description", "url", "size", "duration", "explicit", *_BESIDE_AUDIO
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +120,9 @@ def follow(
 def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show, int]:
     """Adds what is new, and follows changes in what the feed says of the others."""
     with database.begin() as transaction:
-        earlier_title = shows.write(transaction, show.id).title
+        before = shows.write(transaction, show.id)
+        if before.address != show.address:  # It was given another feed while this one was read.
+            return before, 0
         show = shows.write(transaction, show.id, **_facts(reading))
         known = _known(transaction, show.id)
         listed, items = _keyed(transaction, show.origin, known, reading.feed)
@@ -127,7 +130,7 @@ def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show,
         since = min(latest, time.time() - FRESH_SECONDS)
         fresh = [key for key, item in items.items() if (item.published_at or since) >= since]
         _add(transaction, show, items, fresh[:FRESH_AT_ONCE], _wanted(transaction, show, items))
-        if changes := [*_changes(show, known, listed, show.title != earlier_title)]:
+        if changes := [*_changes(show, known, listed, show.title != before.title)]:
             change = episodes.update().where(episodes.c.id == sa.bindparam("which"))
             transaction.execute(change, changes)
         return show, len(items)
@@ -146,7 +149,7 @@ def _changes(
     for key, row in known.items():
         before = now = {name: getattr(row, name) for name in _FOLLOWED}
         if item := listed.get(key):  # One that has left the feed is still renamed.
-            now = {
+            now = before | {
                 "title": row.title if row.retitled else item.title,
                 "description": item.description,
                 "url": item.url,
@@ -154,8 +157,15 @@ def _changes(
                 "duration": row.duration if row.digest else item.seconds,  # It may be measured.
                 "explicit": item.explicit,
             }
+            if not row.digest:  # Their addresses may expire too. They are fetched with the audio.
+                now |= _beside_audio(show, item)
         if renamed or now != before:
             yield {"which": row.id, **now, **_names(show, now["title"])}
+
+
+def _beside_audio(show: Show, item: Item) -> dict[str, Any]:
+    addresses = item.artwork_url or show.artwork_url, item.transcript_url
+    return dict(zip(_BESIDE_AUDIO, addresses, strict=True))
 
 
 def _names(show: Show, title: str | None) -> dict[str, Any]:
@@ -186,12 +196,11 @@ def _add(
             guid=item.guid,
             feed_key=key,
             published_at=item.published_at,
-            artwork_url=item.artwork_url or show.artwork_url,
-            transcript_url=item.transcript_url,
             duration=item.seconds,
             size=item.size,
             explicit=item.explicit,
             **_names(show, item.title),
+            **_beside_audio(show, item),
         )
         for id, (key, item) in zip(ids, items.items(), strict=True)
     ]
