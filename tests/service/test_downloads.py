@@ -9,6 +9,10 @@ import pytest
 import requests
 
 import recordings
+from coldopen.service.episode_files import EpisodeFiles
+from coldopen.settings import Settings
+from coldopen.storage import Files
+from coldopen_worker.jobs import feed_extras, offered
 from service import feeds
 from service.checks import one_machine, problem
 from service.deployment import Deployment
@@ -34,6 +38,7 @@ def test_a_download_becomes_the_episode_only_if_it_is_the_whole_audio(site, clie
     failed = client.ended(path)
     assert (failed["error"]["code"], failed["source_kept"]) == ("download_failed", False)
     assert "11 s of audio, where the feed states 45 s" in failed["error"]["detail"]
+    assert not site.stored(path)
 
     # The feed moves it, and overstates it: the owner says so.
     feeds.serve(host, "/b.mp3", mp3)
@@ -71,6 +76,16 @@ def test_slow_hosts_hold_no_engine_and_no_other_download(site, client, host, qui
     assert client.done(own)["attempts"] == 1
     assert client.get(show).json()["episodes"]["running"] == 2
     client.request("DELETE", show)
+
+
+def test_an_engine_gives_up_soon_on_artwork_that_it_must_fetch(host, tmp_path, monkeypatch):
+    monkeypatch.setattr(offered, "ENGINE_SECONDS", 0.1)
+    host.routes["/slow"] = dripping()
+    files = EpisodeFiles.of(Files.in_folder(tmp_path), "remade")
+    _, [warning] = feed_extras.artwork(
+        f"{host.url}/slow", files, Settings(allow_hosts=host.address)
+    )
+    assert "more than 0.1 seconds" in warning
 
 
 @pytest.fixture

@@ -175,10 +175,15 @@ class Fetched:
 
 
 def read(
-    address: str, allow_hosts: str, max_bytes: int, conditions: Mapping[str, str] | None = None
+    address: str,
+    allow_hosts: str,
+    max_bytes: int,
+    conditions: Mapping[str, str] | None = None,
+    seconds: float | None = None,
 ) -> Fetched:
     """A feed, a transcript or a picture, in memory."""
-    with _answer(address, allow_hosts, conditions or {}, Deadline(DOCUMENT_SECONDS)) as response:
+    deadline = Deadline(seconds or DOCUMENT_SECONDS)
+    with _answer(address, allow_hosts, conditions or {}, deadline) as response:
         if conditions and response.status_code == HTTPStatus.NOT_MODIFIED:
             return Fetched(None, response.url, dict(conditions))
         data = b"".join(_body(response, max_bytes))

@@ -12,7 +12,7 @@ from coldopen.errors import ColdopenError, DownloadError, ModelUnavailableError,
 from coldopen.service.db import episodes, queue
 from coldopen.service.db.database import Database
 from coldopen.service.db.rows import Job
-from coldopen.service.episode_files import episode_folder, open_files
+from coldopen.service.episode_files import EpisodeFiles, episode_folder, open_files
 from coldopen.service.logs import about_episode, log_outage
 from coldopen.settings import Settings
 from coldopen_worker.jobs.messages import EngineError, ProgressUpdate
@@ -98,6 +98,10 @@ class Attempts:
         if isinstance(error, DownloadError):
             again = job.failed_downloads + 1 < DOWNLOAD_TRIES
             later = wait * 3**job.failed_downloads if again else None
+            # Retention would never come to it. A late worker would delete its successor's.
+            with suppress(UnavailableError):
+                if not again and queue.renew(*whose, self._settings.lease_seconds, None, 0):
+                    EpisodeFiles.of(open_files(self._settings), job.episode_id).source.clear()
             self.record(partial(queue.reject_download, *whose, later, *reason))
         elif again := isinstance(error, EngineError) and job.strikes + 1 < ENGINE_TRIES:
             self.record(partial(queue.strike, *whose, wait * 3**job.strikes, *reason))
