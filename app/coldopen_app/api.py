@@ -7,11 +7,10 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from coldopen.service.periodic import Periodic
-from coldopen_app import problems
+from coldopen_app import error_handlers
+from coldopen_app.admission import Admission
 from coldopen_app.context import Service
 from coldopen_app.dashboard import routes as dashboard
-from coldopen_app.heavy import HeavyWork
 from coldopen_app.routes import (
     corrections,
     deliverables,
@@ -27,21 +26,16 @@ from coldopen_app.routes import (
     trailers,
 )
 
-RETIRE_SECONDS = 60
-
 
 def create_app(service: Service) -> FastAPI:
-    heavy = HeavyWork()
-    chores = [*service.chores, Periodic(heavy.subprocesses.retire, RETIRE_SECONDS)]
-
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        for chore in chores:
+        for chore in service.chores:
             chore.start()
         yield
-        for chore in chores:
+        for chore in service.chores:
             chore.end()
-        heavy.subprocesses.close()
+        service.heavy.close()
 
     app = FastAPIOffline(
         title="Coldopen",
@@ -53,8 +47,8 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service, app.state.heavy = service, heavy
-    problems.install(app)
+    app.state.service, app.state.admission = service, Admission()
+    error_handlers.install(app)
     for router in (
         public.router,
         submit.router,

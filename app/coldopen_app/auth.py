@@ -16,6 +16,7 @@ from coldopen.limits import MAX_INLINE_LIST_BYTES, amount
 from coldopen.service.db import episodes, keys
 from coldopen.service.db.keys import Key, Scope
 from coldopen.service.db.rows import Episode, Job
+from coldopen_app.admission import Admission
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, documented, not_found
 
@@ -126,10 +127,18 @@ class _KeyedRoute(APIRoute):
         handler = super().get_route_handler()
 
         async def checked(request: Request) -> Response:
-            request.state.key = await authenticate(request)
-            _refuse_other_clients(request, request.state.key)
-            require(request, Scope.READ if request.method in READING else Scope.WRITE)
-            return await handler(_with_small_body(request) if self.body_field else request)
+            admission: Admission = request.app.state.admission
+            credential = await bearer_of(request) or request.cookies.get(cookie_name(request), "")
+            async with admission.turn(request, credential):
+                request.state.key = await authenticate(request)
+                _refuse_other_clients(request, request.state.key)
+                require(request, Scope.READ if request.method in READING else Scope.WRITE)
+                if not self.body_field:
+                    return await handler(request)
+            # A body that is slow to come holds no turn.
+            await (request := _with_small_body(request)).body()
+            async with admission.turn(request, credential):
+                return await handler(request)
 
         return checked
 

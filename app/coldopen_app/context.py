@@ -7,22 +7,24 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from coldopen.service import maintenance, webhooks
 from coldopen.service.db import keys
-from coldopen.service.db.database import Database
 from coldopen.service.db.keys import OPERATOR, Key
-from coldopen.service.dispatch import Dispatch
-from coldopen.service.episode_files import leave_mark, open_files
+from coldopen.service.episode_files import leave_mark
 from coldopen.service.feeds.polling import Poller
 from coldopen.service.periodic import Periodic
 from coldopen.settings import Settings
+from coldopen_app.heavy import PARSING, HeavyWork
+from coldopen_app.parsers import Parsers
 from coldopen_app.playback import Playback
 from coldopen_app.sessions import Sessions
+from coldopen_app.stores import Stores
 
 MARK_SECONDS = 60
+RETIRE_SECONDS = 10
 ABANDONED_SECONDS = 3600
 
 
@@ -44,21 +46,18 @@ def _kept_key(path: Path) -> str:
     return path.read_text().strip()
 
 
-class Service:
+class Service(Stores):
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.database = Database(settings)
-        self.files = open_files(settings)
+        super().__init__(settings)
         self.playback = Playback(self.files)
-        # The system's own folder for such files is often in memory.
-        self.workspace = settings.data_dir.absolute() / "workspace"
-        self.workspace.mkdir(exist_ok=True)
+        self.heavy = HeavyWork()
+        self.parsers = Parsers(self.heavy.children(PARSING))
         self.in_flight: set[tuple[str, str]] = set()  # Clients and their Idempotency-Keys.
-        self.dispatch = (
-            Dispatch(settings.redis_url.get_secret_value(), self.database)
-            if settings.redis_url
-            else None
-        )
+        self.dispatch = None
+        if settings.redis_url:
+            from coldopen.service.dispatch import Dispatch  # Its libraries take 10 MB.
+
+            self.dispatch = Dispatch(settings.redis_url.get_secret_value(), self.database)
         self.key_file: Path | None = None
         if settings.api_key:
             self._own_key = settings.api_key.get_secret_value()
@@ -72,25 +71,17 @@ class Service:
                 partial(maintenance.tend_queue, self.database, self.dispatch),
                 partial(maintenance.tend_files, self.database, self.files, settings),
                 webhooks.Sender(self.database, settings).send_due,
-                Poller(self.database, settings).poll_due,
+                Poller(self.database, settings, self.parsers.of).poll_due,
             )
         ]
         self.chores.append(Periodic(partial(leave_mark, self.files), MARK_SECONDS))
         self.chores.append(Periodic(partial(_sweep, self.workspace), ABANDONED_SECONDS))
+        self.chores.append(Periodic(self.heavy.retire, RETIRE_SECONDS))
         # Only a shortcut: every dispatcher also finds new jobs by itself.
         self.on_new_job: Callable[[], None] = self.chores[0].wake
-
-    def __reduce__(self) -> tuple[Callable[[Settings], "Service"], tuple[Settings]]:
-        """Sent to a child process, it stands for that process's own."""
-        return _service_here, (self.settings,)
 
     def own_key(self, secret: str) -> Key | None:
         """The operator's key, which needs no database."""
         if secrets.compare_digest(secret.encode(), self._own_key.encode()):
             return OPERATOR
         return None
-
-
-@cache
-def _service_here(settings: Settings) -> Service:
-    return Service(settings)

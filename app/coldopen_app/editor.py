@@ -26,7 +26,7 @@ from coldopen.edit_list import Clip, EditList, Trailer, clip_of_sentences, first
 from coldopen.errors import SourceGoneError, UnavailableError
 from coldopen.results.trailer import describe_analysis
 from coldopen.selection import manual_edit
-from coldopen.service import correcting
+from coldopen.service import correcting, disk
 from coldopen.service.db import edits, videos
 from coldopen.service.db.rows import Edit, Episode, Job, Rendition, Status
 from coldopen.service.deliverables import MISSING, trailer_media
@@ -39,9 +39,8 @@ from coldopen.structure.chapters.outline import Chapter, timed_chapters
 from coldopen.structure.chapters.written_titles import kept_titles, write_titles
 from coldopen.structure.corrections import Corrections, correct_analysis, marked_chapters
 from coldopen.structure.stories import story_spans
-from coldopen_app import intake
-from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, not_found
+from coldopen_app.stores import Stores
 
 T = TypeVar("T")
 
@@ -73,7 +72,7 @@ def _remembered(name: str, make: Callable[[], T]) -> T:
 class EditSession:
     """For one request, about the episode's main trailer or an added one."""
 
-    def __init__(self, service: Service, episode: Episode, job: Job) -> None:
+    def __init__(self, service: Stores, episode: Episode, job: Job) -> None:
         if job.status != Status.DONE:
             what = "episode" if job.main else "trailer"
             raise HttpProblem(
@@ -260,7 +259,7 @@ class EditSession:
     def write_with_chapters(self, chapters: Sequence[Chapter] | None, output: Path) -> None:
         chapters, digest = chapters or self.chapters()[0], self._digest
         with self.files.source.open(digest) as file:
-            intake.check_disk(self.service, file.seek(0, os.SEEK_END))
+            disk.require_room(self.service.settings, 2 * file.seek(0, os.SEEK_END))
         source = output.with_name(f"episode{Path(self.episode.filename or '').suffix}")
         if not self.files.source.provide(digest, source):
             raise SourceGoneError

@@ -22,12 +22,15 @@ class FairSlots:
         self._held: Counter[str] = Counter()
         self._lines: dict[str, list[asyncio.Future[None]]] = {}  # The next client's comes first.
 
+    def check_room(self, client: str) -> None:
+        if (waiting := len(self._lines.get(client, ()))) >= self._limits.waiting:
+            detail = f"You have {waiting} such requests waiting; send more after those."
+            raise HttpProblem(429, "busy", detail)
+
     def join(self, client: str) -> asyncio.Future[None]:
         """A ticket, which is done once the client holds a slot. It must be given to `leave`."""
+        self.check_room(client)
         line = self._lines.setdefault(client, [])
-        if len(line) >= self._limits.waiting:
-            detail = f"You have {len(line)} such requests waiting; send more after those."
-            raise HttpProblem(429, "busy", detail)
         line.append(ticket := asyncio.get_running_loop().create_future())
         self._grant()
         return ticket

@@ -6,22 +6,21 @@ import logging
 import re
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
 from pydantic import TypeAdapter, ValidationError
 
 from coldopen.errors import BadInputError, ConflictError
-from coldopen.formats.transcript_reader import read_transcript
 from coldopen.options import Options
-from coldopen.service import disk
+from coldopen.service import disk, given_transcript
 from coldopen.service.db import episodes, pending_deletes, queue
 from coldopen.service.db.rows import Episode, Priority, new_id
 from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles, episode_folder
 from coldopen.service.safe_http import check_address
 from coldopen.service.sounds import SoundLibrary, ids_in
 from coldopen.text.languages import with_script
-from coldopen.transcript import Transcript
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, sentence_for
 from coldopen_app.schemas.episodes import RetryChanges, TrailerRequest, UrlSubmission
@@ -45,7 +44,7 @@ class Offer:
     fields: UrlSubmission
     options: Options
     audio: Part | None
-    transcript: Transcript | None
+    transcript: bytes | None  # As it is stored.
     fingerprint: str
 
 
@@ -105,7 +104,7 @@ def _fields(query: dict[str, str], parts: dict[str, Part], is_json: bool) -> Url
         raise BadInputError("An option is not UTF-8; send the audio as `file`.") from None
 
 
-def read_offer(service: Service, query: dict[str, str], body: Body) -> Offer:
+def read_offer(service: Service, client: str, query: dict[str, str], body: Body) -> Offer:
     parts = dict(body.parts)
     audio, text = parts.pop("file", None), parts.pop("transcript", None)
     fields = _fields(query, parts, body.is_json)
@@ -120,9 +119,8 @@ def read_offer(service: Service, query: dict[str, str], body: Body) -> Offer:
     options = options_of(fields)
     transcript = None
     if text and (text.size or text.filename):
-        transcript = read_transcript(text.rewound().read(), options.language)
-        if transcript.timing == "none":
-            raise BadInputError("The transcript has no times; send JSON, WebVTT or SRT.")
+        read = partial(given_transcript.to_stored, text.rewound().read(), options.language)
+        transcript = service.parsers.of(client)(text.size, read)
     hashes = [part and part.hash.hexdigest() for part in (audio, text)]
     asked = fields.model_dump(
         include=_FIRST_FIELDS | fields.model_dump(exclude_defaults=True).keys()
@@ -184,7 +182,7 @@ def accept(service: Service, client: str, offer: Offer, idempotency_key: str | N
     if offer.audio:
         files.source.write(offer.audio.hash.hexdigest(), offer.audio.rewound())
     if offer.transcript:
-        files.root.save(GIVEN_TRANSCRIPT, offer.transcript)
+        files.root.write(GIVEN_TRANSCRIPT, offer.transcript)
     try:
         episodes.accept(database, episode, offer.options, fields.priority, hold)
     except ConflictError:

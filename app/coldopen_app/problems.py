@@ -1,42 +1,13 @@
 """Every error leaves as RFC 9457 problem details."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
-from starlette.routing import Match
-
-from coldopen.errors import (
-    BadInputError,
-    ColdopenError,
-    ConflictError,
-    DownloadError,
-    StaleEditError,
-    TooLargeError,
-    UnavailableError,
-)
-from coldopen.service.logs import log_outage
-
-log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-RETRY_AFTER = {429: "60", 503: "10"}
-STATUSES = {
-    TooLargeError: 413,
-    BadInputError: 422,
-    DownloadError: 422,
-    StaleEditError: 412,
-    ConflictError: 409,
-    UnavailableError: 503,
-}
-METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 
 
 class Problem(BaseModel):
@@ -91,44 +62,3 @@ def sentence_for(errors: Sequence[Any]) -> str:
         )
         + "."
     )
-
-
-def _allowed_methods(request: Request) -> str:
-    """Starlette names only the methods of the first route that has the path."""
-    return ", ".join(
-        method
-        for method in METHODS
-        if any(
-            route.matches({**request.scope, "method": method})[0] == Match.FULL
-            for route in request.app.routes
-        )
-    )
-
-
-async def _answer(request: Request, error: Exception) -> JSONResponse:
-    headers: dict[str, str] = {}
-    status, code, detail = 500, "internal_error", "Something went wrong; the server's log has more."
-    if isinstance(error, HTTPException):
-        status, detail = error.status_code, error.detail
-        code = getattr(error, "code", HTTPStatus(status).name.lower())
-        headers.update(error.headers or {})
-    elif isinstance(error, RequestValidationError):
-        status, code, detail = 422, BadInputError.code, sentence_for(error.errors())
-    elif isinstance(error, ClientDisconnect):
-        status, code, detail = 400, "bad_request", "The request was cut short."
-    elif isinstance(error, ColdopenError):
-        status = next((value for kind, value in STATUSES.items() if isinstance(error, kind)), 500)
-        code, detail = error.code, str(error)
-        if status >= 500:
-            log_outage(log, error)
-    if status in RETRY_AFTER:
-        headers["Retry-After"] = RETRY_AFTER[status]
-    if status == HTTPStatus.METHOD_NOT_ALLOWED:
-        headers["Allow"] = _allowed_methods(request)
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
-    return JSONResponse(problem.model_dump(), status, headers, MEDIA_TYPE)
-
-
-def install(app: FastAPI) -> None:
-    for kind in (HTTPException, RequestValidationError, ClientDisconnect, ColdopenError, Exception):
-        app.add_exception_handler(kind, _answer)

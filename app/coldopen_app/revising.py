@@ -7,7 +7,7 @@ renders them, so that they wait for no worker and hold up no other request.
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from coldopen.audio.excerpts import find_cuts
 from coldopen.audio.show_sound import Part
@@ -31,6 +31,13 @@ from coldopen_app.problems import HttpProblem
 from coldopen_app.schemas.editing import EditRequest, FillRequest
 
 
+@dataclass(frozen=True)
+class Plan:
+    edit: EditList
+    language: str
+    sounds: dict[Part, str]
+
+
 def _editor(desk: EditSession, analysis_id: str | None) -> Editor:
     if analysis_id not in (None, desk.names.analysis_id):
         raise HttpProblem(409, "stale_analysis", "The episode has been analysed again; reload it.")
@@ -52,10 +59,10 @@ def present_sounds(desk: EditSession) -> dict[Part, str]:
     return dict(((desk.edit or desk.job).result or {}).get("sounds", {}))
 
 
-def plan_sound(desk: EditSession, target: edits.Target, sounds: dict[Part, str]) -> EditList:
+def plan_sound(desk: EditSession, target: edits.Target, sounds: dict[Part, str]) -> Plan:
     edits.check_version(target, desk.holder, desk.job)
     _library(desk).check(sounds, math.inf)
-    return desk.present
+    return Plan(desk.present, (desk.job.result or {})["language"], sounds)
 
 
 def draft(desk: EditSession, wanted: EditRequest) -> tuple[Clip, ...]:
@@ -76,28 +83,27 @@ def filled(desk: EditSession, wanted: FillRequest) -> tuple[Clip, ...]:
     return _with_cuts(desk, found)
 
 
-def plan(desk: EditSession, target: edits.Target, wanted: EditRequest) -> EditList:
+def plan(desk: EditSession, target: edits.Target, wanted: EditRequest) -> Plan:
     edits.check_version(target, desk.holder, desk.job)
     edit = _editor(desk, wanted.analysis).revise(wanted.clips)
-    return replace(edit, runners_up=desk.spare(edit.clips))
+    edit = replace(edit, runners_up=desk.spare(edit.clips))
+    return Plan(edit, desk.analysis.language, present_sounds(desk))
 
 
 def warm_up() -> None:
     """Calling this has a child process start, and load all that `render` imports."""
 
 
-def render(
-    desk: EditSession, target: edits.Target, edit: EditList, language: str, sounds: dict[Part, str]
-) -> None:
+def render(desk: EditSession, target: edits.Target, plan: Plan) -> None:
     began, audio, database = time.perf_counter(), desk.audio, desk.service.database
     stored = desk.files.trailer(edit_id := new_id(), Edit.attempt)
-    used = _library(desk).load(sounds)
+    edit, used = plan.edit, _library(desk).load(plan.sounds)
     with desk.workspace() as folder:
         media, output = desk.media(folder), folder / TRAILER_AUDIO
         words, duration, clips = stitch(
             audio, media, edit.clips, output, media.title or "", used.sound
         )
-        captions = Transcript(words, language, duration)
+        captions = Transcript(words, plan.language, duration)
         timings = {"render": time.perf_counter() - began}
         edit = replace(edit, clips=clips)
         trailer = Trailer(

@@ -1,8 +1,10 @@
 """Runs the API on a socket."""
 
+import gc
 import math
 import shlex
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +15,9 @@ from coldopen_app.api import create_app
 from coldopen_app.context import Service
 
 BACKLOG = 2048
+# A request gives up the interpreter's lock some thirty times. Beside a thread that computes, it
+# waits this long each time to get it back, and the default is 5 ms.
+SWITCH_SECONDS = 0.0005
 
 
 class _Uvicorn(uvicorn.Server):
@@ -51,6 +56,9 @@ class Server:
         )
 
     def run(self) -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
+        gc.collect()
+        gc.freeze()  # A full collection would stop every request to go through all the modules.
         self._uvicorn.run([self._socket])
 
     def stop(self, within: float) -> None:

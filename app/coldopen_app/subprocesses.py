@@ -1,26 +1,37 @@
 """Child processes for the API's computing, which in a thread would hold the interpreter's lock."""
 
+import ctypes
 import gc
 import logging
+import platform
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TypeVar
+
+from starlette.exceptions import HTTPException
 
 from coldopen.errors import ColdopenError, UnavailableError
 from coldopen.service.disk import outage_behind
 from coldopen.service.logs import log_outage
 from coldopen.service.processes import SPAWN, become_child
-from coldopen_app.problems import HttpProblem
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-NICENESS = 3  # Behind the API's quick answers, and ahead of an engine.
-IDLE_SECONDS = 900
+NICENESS = 8  # Behind the API's quick answers, and ahead of an engine.
+M_MMAP_THRESHOLD = -3  # From malloc.h.
+LARGE_BLOCK_BYTES = 2 * 1024**2
+
+
+@dataclass(frozen=True)
+class Children:
+    name: str
+    idle_seconds: float  # After which one is ended.
 
 
 def _outcome(call: Callable[[], object]) -> object:
@@ -30,14 +41,21 @@ def _outcome(call: Callable[[], object]) -> object:
         if outage := outage_behind(error):
             log_outage(log, outage)  # Its cause does not travel with it.
             return outage
-        if isinstance(error, ColdopenError | HttpProblem):
+        if isinstance(error, ColdopenError | HTTPException):
             return error
         log.exception("A request's work raised an exception")
         return RuntimeError(f"A child process raised {type(error).__name__}.")
 
 
+def _return_freed_memory() -> None:
+    """glibc otherwise learns to keep blocks as large as a trailer's samples, and wastes some."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES)
+
+
 def _serve(pipe: Connection) -> None:
     become_child(NICENESS)
+    _return_freed_memory()
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_outcome(lambda: pipe.recv()()))
@@ -46,9 +64,9 @@ def _serve(pipe: Connection) -> None:
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         self.pipe, theirs = SPAWN.Pipe()
-        self.process = SPAWN.Process(target=_serve, args=[theirs])
+        self.process = SPAWN.Process(target=_serve, args=[theirs], name=name)
         self.process.start()
         theirs.close()
         self.used_at = time.monotonic()
@@ -57,7 +75,8 @@ class _Child:
 class Subprocesses:
     """They start when needed, and the last one used is used next, since its caches are warm."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: Children) -> None:
+        self._kind = kind
         self._every: set[_Child] = set()
         self._idle: list[_Child] = []
         self._lock = threading.Lock()
@@ -66,7 +85,7 @@ class Subprocesses:
         """`call` and what it returns are pickled."""
         self.retire()
         with self._lock:
-            child = self._idle.pop() if self._idle else _Child()
+            child = self._idle.pop() if self._idle else _Child(self._kind.name)
             self._every.add(child)
         try:
             child.pipe.send(call)
@@ -87,7 +106,8 @@ class Subprocesses:
         """Gives back the memory of those that have long been idle, and forgets the dead."""
         with self._lock:
             for child in [*self._idle]:
-                if time.monotonic() - child.used_at > IDLE_SECONDS or not child.process.is_alive():
+                idle_seconds = time.monotonic() - child.used_at
+                if idle_seconds > self._kind.idle_seconds or not child.process.is_alive():
                     self._idle.remove(child)
                     self._every.remove(child)
                     child.process.kill()

@@ -1,5 +1,6 @@
 """No client can hold up another."""
 
+import json
 import re
 from contextlib import ExitStack
 
@@ -12,9 +13,10 @@ from coldopen.service.db import episodes, fair_queue, queue, shows
 from coldopen.service.db.rows import Episode, Priority, new_id
 from coldopen.service.feeds import polling
 from coldopen.service.feeds.show_options import ShowOptions
-from coldopen_app import heavy
+from coldopen_app import admission, heavy
+from coldopen_app.parsers import SMALL_BYTES
 from service import feeds
-from service.checks import one_machine, problem, sent, status_of
+from service.checks import one_machine, problem, sent, status_of, unfinished_upload
 from service.hosts import dripping
 from service.servers import until
 
@@ -38,6 +40,28 @@ def test_slow_requests_keep_to_their_clients_share_and_abandoned_ones_are_droppe
     released.append(True)
     assert client.post("/v1/shows", json=quick).ok
     assert [call.path for call in host.calls].count("/slow") == limits.share
+
+
+@one_machine
+def test_bodies_that_never_come_hold_no_turn(site, client):
+    with ExitStack() as connections:
+        for path in ["/v1/shows", "/v1/episodes"] * (admission.AT_ONCE + 1):
+            waiting = connections.enter_context(unfinished_upload(site, client.key, 99, path))
+            assert status_of(waiting) == 100
+        assert client.get("/v1/episodes").ok
+
+
+@one_machine
+def test_a_big_feed_and_a_big_transcript_are_read_like_small_ones(client, host, quick):
+    padding = " " * SMALL_BYTES
+    url = feeds.serve(host, "/feed", feeds.document([feeds.item(1), padding]))
+    assert client.post("/v1/shows", json={"feed_url": url, "dry_run": True}).json()["episodes"] == 1
+    untimed = quick | {"transcript": "Just some words." + padding}
+    assert "no times" in problem(client.post(files=untimed), 422)
+    given = quick["transcript"][1]
+    path = client.submit(quick | {"transcript": given + padding})
+    assert client.get(f"{path}/transcript.json").json() == json.loads(given)
+    client.request("DELETE", path)
 
 
 def test_an_export_is_made_once_and_an_earlier_address_can_be_withdrawn(site, client, quick):

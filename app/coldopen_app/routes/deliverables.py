@@ -20,6 +20,7 @@ from coldopen.storage import reaching_storage
 from coldopen_app import heavy, intake, kept_exports
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
 from coldopen_app.editor import EditSession
+from coldopen_app.exporting import Export
 from coldopen_app.playback import is_known, wanted_range
 from coldopen_app.problems import HttpProblem, documented, not_found
 from coldopen_app.routes.editing import PRIVATE, OwnDesk, desk_of
@@ -57,19 +58,17 @@ async def _export(
     stored = await run_in_threadpool(_stored, desk)
     id, result = desk.episode.id, (desk.edit or desk.job).result or {}
     inputs += stored.id, result.get("revision")
-    export = kept_exports.Export(
-        id, id + suffix, media_type, inputs, partial(write, stored, result)
-    )
+    export = Export(id, id + suffix, media_type, inputs, partial(write, stored, result))
     return await kept_exports.download(request, export)
 
 
-@router.get("/v1/episodes/{id}/trailer.wav", **_file_of(WAV))
+@router.get("/v1/episodes/{id}/trailer.wav", dependencies=kept_exports.ROOM, **_file_of(WAV))
 async def get_trailer_wav(request: Request, desk: OwnDesk) -> Response:
     """The present trailer in 24 bits, cut again from the episode."""
     return await _export(request, desk, ".trailer.wav", WAV, StoredTrailer.write_sound)
 
 
-@router.get("/v1/episodes/{id}/trailer.m4a", **_file_of(M4A))
+@router.get("/v1/episodes/{id}/trailer.m4a", dependencies=kept_exports.ROOM, **_file_of(M4A))
 async def get_trailer_m4a(request: Request, desk: OwnDesk) -> Response:
     """The present trailer as AAC, cut again from the episode."""
     return await _export(request, desk, ".trailer.m4a", M4A, StoredTrailer.write_sound)
@@ -79,7 +78,7 @@ def _write_handoff(handles: float, stored: StoredTrailer, _: object, output: Pat
     stored.write_handoff(handles, output)
 
 
-@router.get("/v1/episodes/{id}/handoff.zip", **_file_of(ZIP))
+@router.get("/v1/episodes/{id}/handoff.zip", dependencies=kept_exports.ROOM, **_file_of(ZIP))
 async def get_handoff(
     request: Request,
     desk: OwnDesk,
@@ -120,7 +119,7 @@ def add_video(
 
     It takes the place of an older one of the same shape and picture.
     """
-    service = desk.service
+    service = service_of(request)
     intake.check_queue(service, desk.episode.client, Priority.NORMAL)
     intake.check_disk(service, 0)
     order = VideoOrder.of(desk.edit or desk.job, _added_id(desk), wanted.aspect, wanted.picture)

@@ -104,7 +104,8 @@ def get_waveform(
 )
 async def get_audio(request: Request, desk: OwnDesk) -> Response:
     """The episode for a player, which seeks in it exactly to the transcript's times."""
-    audio, duration, tag = desk.audio, desk.survey.duration, f'"{desk.episode.id}.wav"'
+    audio = await run_in_threadpool(lambda: desk.audio)
+    duration, tag = desk.survey.duration, f'"{desk.episode.id}.wav"'
     headers = PRIVATE | {"ETag": tag, "Accept-Ranges": "bytes"}
     status, wanted = wanted_range(request, tag, wav.size_of(duration), headers)
     headers["Content-Length"] = str(len(wanted))

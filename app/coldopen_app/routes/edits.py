@@ -1,11 +1,12 @@
 """Editing a trailer."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import BackgroundTasks, Depends, Header, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from coldopen.edit_list import Clip, word_range
 from coldopen.errors import ColdopenError
@@ -23,6 +24,11 @@ from coldopen_app.views import trailer_fields
 
 router = keyed_router("Editing")
 router.responses |= documented(409, 429)
+
+_SAVING: dict[str, Any] = {
+    "responses": documented(400, 412, 413),
+    "dependencies": heavy.needs_room(heavy.EDITS),
+}
 
 
 def _target(
@@ -73,26 +79,37 @@ def _changed(request: Request, response: Response, target: edits.Target) -> Edit
     return get_edit(request, response, desk_of(request, target.episode_id, target.job_id))
 
 
-@router.put("/v1/episodes/{id}/edit", responses=documented(400, 412, 413))
+async def _save(
+    request: Request,
+    response: Response,
+    desk: EditSession,
+    target: edits.Target,
+    plan: Callable[[], revising.Plan],
+) -> EditView:
+    """It is all one turn, so nothing is worked out for an edit that is refused or abandoned."""
+    work = heavy.work_of(request)
+    async with work.turn(heavy.EDITS, client_of(request), request):
+        planned = await work.call(plan)
+        await work.call(partial(revising.render, desk, target, planned), heavy.EDITING)
+        return await work.call(partial(_changed, request, response, target))
+
+
+@router.put("/v1/episodes/{id}/edit", **_SAVING)
 async def put_edit(
     request: Request, response: Response, desk: OwnDesk, target: Target, wanted: EditRequest
 ) -> EditView:
     """Renders these clips in the order given, and publishes them under a new address."""
-    edit = await heavy.run(request, heavy.READS, revising.plan, desk, target, wanted)
-    language, sounds = desk.analysis.language, revising.present_sounds(desk)
-    await heavy.run(request, heavy.EDITS, revising.render, desk, target, edit, language, sounds)
-    return await run_in_threadpool(_changed, request, response, target)
+    plan = partial(revising.plan, desk, target, wanted)
+    return await _save(request, response, desk, target, plan)
 
 
-@router.put("/v1/episodes/{id}/edit/sound", responses=documented(400, 412, 413))
+@router.put("/v1/episodes/{id}/edit/sound", **_SAVING)
 async def put_sound(
     request: Request, response: Response, desk: OwnDesk, target: Target, wanted: SoundOptions
 ) -> EditView:
     """An edit that keeps the clips, with these sounds and no others around them."""
-    sounds, language = ids_in(wanted), (desk.job.result or {})["language"]
-    edit = await heavy.run(request, heavy.READS, revising.plan_sound, desk, target, sounds)
-    await heavy.run(request, heavy.EDITS, revising.render, desk, target, edit, language, sounds)
-    return await run_in_threadpool(_changed, request, response, target)
+    plan = partial(revising.plan_sound, desk, target, ids_in(wanted))
+    return await _save(request, response, desk, target, plan)
 
 
 @router.post("/v1/episodes/{id}/edit/undo", responses=documented(412))

@@ -6,28 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
 
-from coldopen.cache import latest_analysis, latest_transcript
-from coldopen.formats.transcript_writer import Format, write_transcript
-from coldopen.service import correcting
-from coldopen.service.db.rows import Episode
-from coldopen.service.episode_files import GIVEN_TRANSCRIPT, EpisodeFiles
+from coldopen.formats.transcript_writer import Format
+from coldopen.limits import MAX_EPISODE_SECONDS
 from coldopen.service.feeds.rss_writer import soundbites
 from coldopen.structure.chapters import outline
-from coldopen.structure.corrections import correct_analysis, correct_transcript
-from coldopen.structure.stories import without_promos
-from coldopen.transcript import Transcript
-from coldopen_app import heavy, kept_exports
+from coldopen_app import heavy, kept_exports, transcripts
 from coldopen_app.auth import OwnEpisode, keyed_router, service_of
 from coldopen_app.editor import EditSession
+from coldopen_app.exporting import Export
 from coldopen_app.playback import MEDIA_TYPES
-from coldopen_app.problems import HttpProblem, documented
+from coldopen_app.problems import documented
 from coldopen_app.routes.editing import OwnDesk
 from coldopen_app.schemas.editing import SoundbiteList, SoundbiteView
 
 router = keyed_router("Exports")
 router.responses |= documented(409, 429)
 
+TRANSCRIPT_BYTES_A_SECOND = 50  # As subtitles.
 SVG = "image/svg+xml"
 # Opened by itself, an SVG file is a page of this site.
 INERT = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
@@ -41,8 +38,9 @@ def _file_of(*media_types: str) -> dict[str, Any]:
 async def _mp3(
     request: Request, desk: EditSession, suffix: str, write: Callable[[Path], None], *more: object
 ) -> Response:
-    id, inputs = desk.episode.id, (desk.content_id, desk.job.id, *more)
-    export = kept_exports.Export(id, f"{id}{suffix}.mp3", MEDIA_TYPES["mp3"], inputs, write)
+    content_id = await run_in_threadpool(lambda: desk.content_id)
+    id, inputs = desk.episode.id, (content_id, desk.job.id, *more)
+    export = Export(id, f"{id}{suffix}.mp3", MEDIA_TYPES["mp3"], inputs, write)
     return await kept_exports.download(request, export)
 
 
@@ -57,25 +55,12 @@ async def get_transcript(
 
     `promos=false` leaves out ads and plugs; the other words keep their times.
     """
-    files = EpisodeFiles.of(service_of(request).files, found[0].id)
-    return await heavy.run(request, heavy.READS, _transcript, files, found[0], format, promos)
-
-
-def _transcript(files: EpisodeFiles, episode: Episode, format: Format, promos: bool) -> Response:
-    if episode.has_transcript:
-        transcript = files.root.load(GIVEN_TRANSCRIPT, Transcript)
-    else:
-        transcript = latest_transcript(files.checkpoints)
-    if transcript is None:
-        raise HttpProblem(409, "not_ready", "The episode has not been transcribed.")
-    headers = {"Coldopen-Complete": str(transcript.complete).lower()}
-    corrections = correcting.load(files)
-    transcript = correct_transcript(transcript, corrections)
-    if not promos:
-        if (analysis := latest_analysis(files.checkpoints)) is None:
-            raise HttpProblem(409, "not_ready", "The episode has not been analysed.")
-        transcript = without_promos(correct_analysis(analysis, corrections))
-    return Response(write_transcript(transcript, format), 200, headers, MEDIA_TYPES[format])
+    service, episode = service_of(request), found[0]
+    size = round((episode.duration or MAX_EPISODE_SECONDS) * TRANSCRIPT_BYTES_A_SECOND)
+    write = partial(transcripts.exported, service, episode, format, promos)
+    parse = service.parsers.of(episode.client)
+    data, complete = await heavy.run(request, heavy.READS, lambda: parse(size, write))
+    return Response(data, 200, {"Coldopen-Complete": str(complete).lower()}, MEDIA_TYPES[format])
 
 
 async def _chapters(
@@ -94,7 +79,9 @@ async def get_chapters(request: Request, desk: OwnDesk) -> Response:
     return Response(outline.chapters_json(chapters), 200, warning, outline.MEDIA_TYPE)
 
 
-@router.get("/v1/episodes/{id}/chapters.mp3", **_file_of(MEDIA_TYPES["mp3"]))
+@router.get(
+    "/v1/episodes/{id}/chapters.mp3", dependencies=kept_exports.ROOM, **_file_of(MEDIA_TYPES["mp3"])
+)
 async def get_episode_with_chapters(request: Request, desk: OwnDesk) -> Response:
     """The whole episode with ID3 chapters. Anything but an MP3 is encoded first, which is slow."""
     # A language model's titles may differ from those of the kept copy. The local ones cannot.
@@ -106,7 +93,11 @@ async def get_episode_with_chapters(request: Request, desk: OwnDesk) -> Response
     return response
 
 
-@router.get("/v1/episodes/{id}/stories/{number}.mp3", **_file_of(MEDIA_TYPES["mp3"]))
+@router.get(
+    "/v1/episodes/{id}/stories/{number}.mp3",
+    dependencies=kept_exports.ROOM,
+    **_file_of(MEDIA_TYPES["mp3"]),
+)
 async def get_story(request: Request, desk: OwnDesk, number: int) -> Response:
     """One of the analysis's `stories`, counted from 1."""
     return await _mp3(request, desk, f".story-{number}", partial(desk.write_story, number))

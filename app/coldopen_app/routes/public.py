@@ -99,9 +99,9 @@ def get_player(request: Request, token: str) -> Response:
 async def get_preview_feed(request: Request, token: str) -> Response:
     """A show's trailers, for podcast apps. Take the address from the show's `preview_feed`."""
     show = await run_in_threadpool(_found, request, published.show, token)
-    # Anyone may ask, so the feed has a share of its own rather than its client's.
-    write = partial(_preview_feed, request, show)
-    return await heavy.work_of(request).run(heavy.READS, show.token, write, request)
+    # Anyone may ask, so a client's feeds have a share beside its own.
+    write, whose = partial(_preview_feed, request, show), f"\0{show.client}"
+    return await heavy.work_of(request).run(heavy.READS, whose, write, request)
 
 
 def _preview_feed(request: Request, show: Show) -> Response:

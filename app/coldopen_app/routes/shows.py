@@ -6,11 +6,9 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.encoders import jsonable_encoder
 
 from coldopen.errors import BadInputError
-from coldopen.formats.feed_links import read_opml
 from coldopen.limits import MAX_FEED_ITEMS
 from coldopen.service import disk
 from coldopen.service.db import listing, published, shows
@@ -20,6 +18,7 @@ from coldopen.service.feeds import lists, polling, rss_writer
 from coldopen.service.feeds.estimate import Forecast, forecast
 from coldopen.service.feeds.fetching import spellings
 from coldopen.service.logins import with_login
+from coldopen.service.parsing import Parse
 from coldopen.service.safe_http import check_address
 from coldopen_app import heavy
 from coldopen_app.auth import client_of, keyed_router, service_of
@@ -62,6 +61,10 @@ def show_fields(request: Request, wanted: Sequence[Show]) -> list[dict[str, Any]
     ]
 
 
+def _parser(request: Request) -> Parse:
+    return service_of(request).parsers.of(client_of(request))
+
+
 def _changed(request: Request, show: Show) -> ShowView:
     service_of(request).on_new_job()
     return get_show(request, show)
@@ -94,9 +97,9 @@ def _import(request: Request, wanted: ImportRequest) -> ImportPage:
         raise BadInputError("Send either the list, as `opml`, or its `opml_url`.")
     polling.checked(wanted, settings)
     if wanted.opml_url:
-        urls = lists.feeds_listed_at(wanted.opml_url, settings.allow_hosts)
+        urls = lists.feeds_listed_at(wanted.opml_url, settings.allow_hosts, _parser(request))
     else:
-        urls = read_opml((wanted.opml or "").encode("utf-16", "replace"))
+        urls = lists.feeds_in((wanted.opml or "").encode("utf-16", "replace"), _parser(request))
 
     def take(url: str) -> dict[str, Any]:
         return dict(jsonable_encoder(_follow(request, Response(), wanted, url)))
@@ -117,8 +120,10 @@ def _follow(
     whose = service.database, service.settings, client_of(request), url
     if wanted.dry_run:
         polling.checked(wanted, service.settings)
-        return forecast(*whose, wanted.newest)
-    followed = polling.follow(*whose, wanted, wanted.paused, wanted.newest, wanted.restore_deleted)
+        return forecast(*whose, wanted.newest, _parser(request))
+    followed = polling.follow(
+        *whose, wanted, wanted.paused, wanted.newest, wanted.restore_deleted, _parser(request)
+    )
     service.on_new_job()
     if followed.is_new:
         response.status_code = 201
@@ -155,6 +160,10 @@ async def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> 
 
     A finished one that holds a blocked phrase stops being public.
     """
+    return await heavy.run(request, heavy.READS, _change, request, show, changes)
+
+
+def _change(request: Request, show: Show, changes: ShowChanges) -> ShowView:
     service = service_of(request)
     values = polling.checked(changes, service.settings)
     polling.check_sounds(service.settings, show.client, show, values)
@@ -162,8 +171,7 @@ async def change_show(request: Request, show: OwnShow, changes: ShowChanges) -> 
         # Answers hide the login, so an address that is sent back has none.
         values["feed_url"] = with_login(spellings(changes.feed_url)[0], show.feed_url)
         check_address(values["feed_url"], service.settings.allow_hosts)
-    changed = await heavy.run(request, heavy.READS, shows.change, service.database, show, **values)
-    return await run_in_threadpool(_changed, request, changed)
+    return _changed(request, shows.change(service.database, show, **values))
 
 
 @router.delete("/v1/shows/{id:id}", status_code=204)
@@ -201,7 +209,7 @@ def cancel_backfill(request: Request, show: OwnShow) -> ShowView:
 async def poll_show(request: Request, show: OwnShow) -> ShowView:
     """Reads the feed now. If that fails, `poll_error` tells why."""
     service = service_of(request)
-    whose = service.database, service.settings, show
+    whose = service.database, service.settings, show, _parser(request)
     return await heavy.run(request, heavy.FEEDS, lambda: _changed(request, polling.poll(*whose)))
 
 

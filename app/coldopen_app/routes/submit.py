@@ -97,7 +97,7 @@ async def submit_episode(
             intake.check_disk(service, size)
 
     def take(body: Body) -> str:
-        offer = intake.read_offer(service, dict(request.query_params), body)
+        offer = intake.read_offer(service, client, dict(request.query_params), body)
         return intake.accept(service, client, offer, idempotency_key)
 
     with (
@@ -113,8 +113,8 @@ async def submit_episode(
 @router.post("/v1/episodes/sample", status_code=202, responses=documented(429))
 def submit_sample(request: Request, response: Response) -> Accepted:
     """Submits the three-minute episode that comes with Coldopen."""
-    service = service_of(request)
+    service, client = service_of(request), client_of(request)
     with closing(Body(service.settings.data_dir)) as body:
         body.add("file", "sample.mp3").write(SAMPLE.read_bytes())
-        offer = intake.read_offer(service, SAMPLE_OPTIONS, body)
-        return _accepted(response, intake.accept(service, client_of(request), offer, None))
+        offer = intake.read_offer(service, client, SAMPLE_OPTIONS, body)
+        return _accepted(response, intake.accept(service, client, offer, None))

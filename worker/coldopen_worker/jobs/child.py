@@ -24,7 +24,7 @@ from coldopen_worker.jobs.messages import (
 
 log = logging.getLogger(__name__)
 
-NICENESS = 5  # An API on the same machine renders edits, and a person waits for those.
+NICENESS = 10  # An API on the same machine renders edits, and a person waits for those.
 
 
 def _explained(error: Exception) -> ColdopenError:

@@ -89,13 +89,15 @@ def _open_postgresql(address: str) -> sa.Engine:
 
 
 class Database:
-    def __init__(self, settings: Settings) -> None:
-        """Opens the record and brings its schema up to date."""
+    def __init__(self, settings: Settings, migrate: bool = True) -> None:
+        """Opens the record and brings its schema up to date, unless a parent process has."""
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         if settings.database_url:
             self.engine = _open_postgresql(settings.database_url.get_secret_value())
         else:
             self.engine = _open_sqlite(settings.data_dir / "coldopen.sqlite3")
+        if not migrate:
+            return
         # SQLite does not wait for a busy database while it switches to its write-ahead log.
         with FileLock(settings.data_dir / "start.lock"):
             try:

@@ -31,6 +31,10 @@ from coldopen.service.episode_files import episode_folder, source_folder
 
 EXPIRED_AT_ONCE = 100
 INSERT_JOB = jobs.insert().values(due_at=Now(), queued_at=Now())
+# Most requests run these, and building a statement takes as long as running it.
+_ID, _CLIENT = (sa.bindparam(name, type_=sa.Text) for name in ("id", "client"))
+_EPISODE = episodes.select().where(episodes.c.id == _ID, episodes.c.client == _CLIENT)
+_JOBS = jobs.select().where(jobs.c.episode_id == _ID, ~IS_VIDEO).order_by(jobs.c.id)
 
 
 def new_job(episode: Episode, options: Options, priority: Priority, main: bool) -> dict[str, Any]:
@@ -147,15 +151,13 @@ def set_review(database: Database, episode_id: str, needed: bool) -> None:
 
 def _jobs_of(transaction: sa.Connection, episode_id: str) -> list[Job]:
     """Its trailers' jobs."""
-    query = jobs.select().where(jobs.c.episode_id == episode_id, ~IS_VIDEO).order_by(jobs.c.id)
-    return [job_of(row) for row in transaction.execute(query)]
+    return [job_of(row) for row in transaction.execute(_JOBS, {"id": episode_id})]
 
 
 def find(database: Database, client: str, episode_id: str) -> tuple[Episode, list[Job]] | None:
     """The episode and its jobs, the main one first."""
-    query = episodes.select().where(episodes.c.id == episode_id, episodes.c.client == client)
     with database.begin() as transaction:
-        row = transaction.execute(query).first()
+        row = transaction.execute(_EPISODE, {"id": episode_id, "client": client}).first()
         found = _jobs_of(transaction, episode_id) if row else []
     return (episode_of(row), sorted(found, key=lambda job: not job.main)) if row and found else None
 

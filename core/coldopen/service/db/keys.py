@@ -14,6 +14,8 @@ from coldopen.service.db.database import Database, upsert
 from coldopen.service.db.tables import clients, keys
 
 DEFAULT_CLIENT = "default"
+# Every request runs it, and building a statement takes as long as running it.
+_BY_DIGEST = keys.select().where(keys.c.digest == sa.bindparam("digest"))
 
 
 class Scope(StrEnum):
@@ -57,14 +59,14 @@ def create(database: Database, key: Key) -> str:
     return secret
 
 
-def _matching(database: Database, *which: sa.ColumnElement[bool]) -> list[Key]:
+def _found(database: Database, query: sa.Executable, **values: str) -> list[Key]:
     with database.begin() as transaction:
-        rows = transaction.execute(keys.select().where(*which).order_by(keys.c.name))
+        rows = transaction.execute(query, values)
         return [Key(row.name, row.client, Scope(row.scope)) for row in rows]
 
 
 def find_by_digest(database: Database, wanted: str) -> Key | None:
-    return next(iter(_matching(database, keys.c.digest == wanted)), None)
+    return next(iter(_found(database, _BY_DIGEST, digest=wanted)), None)
 
 
 def find(database: Database, secret: str) -> Key | None:
@@ -72,7 +74,7 @@ def find(database: Database, secret: str) -> Key | None:
 
 
 def every(database: Database) -> list[Key]:
-    return _matching(database)
+    return _found(database, keys.select().order_by(keys.c.name))
 
 
 def revoke(database: Database, name: str) -> None:

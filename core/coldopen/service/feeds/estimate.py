@@ -8,6 +8,7 @@ from coldopen.service.db import imports, stats
 from coldopen.service.db.database import Database
 from coldopen.service.feeds.fetching import Fetcher, spellings
 from coldopen.service.feeds.polling import followed_at
+from coldopen.service.parsing import Parse, parse_here
 from coldopen.settings import Settings
 
 # What is assumed where nothing better is known.
@@ -51,9 +52,14 @@ def _pace(database: Database, settings: Settings) -> tuple[float, str]:
 
 
 def forecast(
-    database: Database, settings: Settings, client: str, url: str, newest: int | None = None
+    database: Database,
+    settings: Settings,
+    client: str,
+    url: str,
+    newest: int | None = None,
+    parse: Parse = parse_here,
 ) -> Forecast:
-    found = Fetcher(settings.allow_hosts).discover(url)
+    found = Fetcher(settings.allow_hosts, parse).discover(url)
     feed, show = found.feed, followed_at(database, client, found.url, spellings(url)[0])
     new = imports.unknown(database, client, show.feed_url if show else found.url, feed)[
         : None if show else newest

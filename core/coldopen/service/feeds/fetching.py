@@ -1,11 +1,12 @@
 """From an address, as a person gives it, to the whole feed."""
 
 import re
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 from urllib.parse import quote
 
 from coldopen.errors import BadInputError, DownloadError, TooLargeError
@@ -24,13 +25,15 @@ from coldopen.service import safe_http
 from coldopen.service.db.imports import FeedSnapshot
 from coldopen.service.db.shows import address_of
 from coldopen.service.logins import with_login, without_login
+from coldopen.service.parsing import Parse, parse_here
+
+T = TypeVar("T")
 
 MAX_MOVES = 5
 MAX_LINKED_FEEDS = 5
 MAX_PAGES = 500
 WHOLE_FEED_SECONDS = 180  # No further request starts after this.
 
-_parsing = threading.Lock()  # A large feed's tree takes some hundred megabytes.
 _APP_SCHEME = re.compile(r"^(?:feed|pcast|itpc|podcasts?):(?://|(?=https?:))|^//", re.IGNORECASE)
 _HOST = re.compile(r"(?P<login>[^/?#]*@)?[^/?#]*?(?::(?P<port>\d+))?(?:[/?#]|$)")
 
@@ -68,8 +71,8 @@ def _warned(found: FeedSnapshot, warning: str) -> FeedSnapshot:
 class Fetcher:
     """Reads one feed. Its pages share one allowance of bytes, and all its requests one of time."""
 
-    def __init__(self, allow_hosts: str) -> None:
-        self._allow_hosts = allow_hosts
+    def __init__(self, allow_hosts: str, parse: Parse = parse_here) -> None:
+        self._allow_hosts, self._parse = allow_hosts, parse
         self._bytes_left = MAX_FEED_BYTES
         self._deadline = time.monotonic() + WHOLE_FEED_SECONDS
 
@@ -112,10 +115,13 @@ class Fetcher:
         self._bytes_left -= len(document.data or b"")
         return document
 
+    def _read(self, reader: Callable[[bytes, str], T], document: safe_http.Fetched) -> T:
+        data = document.data or b""
+        return self._parse(len(data), partial(reader, data, document.address))
+
     def _snapshot(self, url: str, document: safe_http.Fetched | None = None) -> FeedSnapshot:
         document = document or self._get(url)
-        with _parsing:
-            feed = read_feed(document.data or b"", document.address)
+        feed = self._read(read_feed, document)
         feed = replace(
             feed,
             items=tuple(_with_login(item, url) for item in feed.items),
@@ -125,7 +131,7 @@ class Fetcher:
 
     def _linked(self, url: str, page: safe_http.Fetched) -> FeedSnapshot | None:
         """Sites also link the feeds of their blog and its comments, which have no audio."""
-        links = linked_feeds(page.data or b"", page.address)[:MAX_LINKED_FEEDS]
+        links = self._read(linked_feeds, page)[:MAX_LINKED_FEEDS]
         faults = []
         for link in links:
             self._bytes_left = MAX_FEED_BYTES

@@ -1,17 +1,23 @@
 """Following all the feeds of an OPML list."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from coldopen.errors import BadInputError, ConflictError, DownloadError
 from coldopen.formats.feed_links import read_opml
 from coldopen.service.feeds.fetching import Fetcher
 from coldopen.service.logins import with_login, without_login
+from coldopen.service.parsing import Parse, parse_here
 
 
-def feeds_listed_at(address: str, allow_hosts: str) -> list[str]:
+def feeds_in(opml: bytes, parse: Parse) -> list[str]:
+    return parse(len(opml), partial(read_opml, opml))
+
+
+def feeds_listed_at(address: str, allow_hosts: str, parse: Parse = parse_here) -> list[str]:
     url, document = Fetcher(allow_hosts).document(address)
-    return [with_login(feed, url) for feed in read_opml(document.data or b"")]
+    return [with_login(feed, url) for feed in feeds_in(document.data or b"", parse)]
 
 
 def for_each(

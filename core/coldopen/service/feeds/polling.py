@@ -1,6 +1,7 @@
 """Following a show: reading its feed at first, and then again and again."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from coldopen.service.episode_files import open_files
 from coldopen.service.fair_threads import FairThreads, Task
 from coldopen.service.feeds.fetching import Fetcher, spellings
 from coldopen.service.feeds.show_options import ShowOptions
+from coldopen.service.parsing import Parse, parse_here
 from coldopen.service.sounds import SoundLibrary, ids_in
 from coldopen.settings import Settings
 from coldopen.text.languages import with_script
@@ -66,10 +68,11 @@ def follow(
     paused: bool = False,
     newest: int | None = None,
     restore_deleted: bool = False,
+    parse: Parse = parse_here,
 ) -> Followed:
     """A show that is followed already takes the choices that were given, and keeps the rest."""
     every = checked(choices, settings, every=True) | {"paused": paused}
-    reading = Fetcher(settings.allow_hosts).discover(url)
+    reading = Fetcher(settings.allow_hosts, parse).discover(url)
     warnings, url, interval = reading.feed.warnings, spellings(url)[0], settings.poll_seconds
     show = followed_at(database, client, reading.url, url)
     check_sounds(settings, client, show, checked(choices, settings))
@@ -92,7 +95,7 @@ def follow(
     return Followed(show, False, added, warnings)
 
 
-def poll(database: Database, settings: Settings, show: Show) -> Show:
+def poll(database: Database, settings: Settings, show: Show, parse: Parse = parse_here) -> Show:
     """A feed that cannot be read changes nothing but the show's `poll_error`."""
 
     def is_known(page: Feed) -> bool:
@@ -100,9 +103,9 @@ def poll(database: Database, settings: Settings, show: Show) -> Show:
         new = imports.unknown(database, show.client, show.feed_url, page)
         return len(new) < len(page.items) and not show.poll_error
 
-    problem = None
+    problem, fetcher = None, Fetcher(settings.allow_hosts, parse)
     try:
-        if found := Fetcher(settings.allow_hosts).refresh(show.feed_url, show.conditions, is_known):
+        if found := fetcher.refresh(show.feed_url, show.conditions, is_known):
             if found.url != show.feed_url:
                 if followed_at(database, show.client, found.url):
                     raise BadInputError(
@@ -121,8 +124,13 @@ def poll(database: Database, settings: Settings, show: Show) -> Show:
 class Poller:
     """Each reading has a thread of its own, so that a slow host delays no other show."""
 
-    def __init__(self, database: Database, settings: Settings) -> None:
-        self._database, self._settings = database, settings
+    def __init__(
+        self,
+        database: Database,
+        settings: Settings,
+        parser_of: Callable[[str], Parse] = lambda client: parse_here,
+    ) -> None:
+        self._database, self._settings, self._parser_of = database, settings, parser_of
         self._threads = FairThreads(POLLS_AT_ONCE, OF_ONE_CLIENT)
         self._reading: set[str] = set()
 
@@ -140,6 +148,6 @@ class Poller:
         try:
             # With the database away the show falls due again, and a deleted one needs nothing.
             with suppress(UnavailableError, ConflictError):
-                poll(self._database, self._settings, show)
+                poll(self._database, self._settings, show, self._parser_of(show.client))
         finally:
             self._reading.remove(show.id)
