@@ -3,16 +3,19 @@
 import http.client
 import json
 import multiprocessing
+import os
 import statistics
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 import psutil
 from harness import SAMPLE, Deployment, deployed, dripping, feeds, long_episode, loopback_host, sent
 from timing import peak_mb, row, timed_get
+
+from coldopen_worker.jobs.child import NICENESS
 
 DRIPPING_FEEDS = 12
 UPLOADS = 200
@@ -36,6 +39,11 @@ def _probe(port: int, paths: list[str], seconds: float) -> list[list[float]]:
 
 def _p99(times: list[float]) -> float:
     return statistics.quantiles(times, n=100, method="inclusive")[-1]
+
+
+def _give_way() -> None:
+    """The noisy client stands for another machine, so it ranks no higher than an engine."""
+    os.nice(NICENESS)  # On Linux, this thread's alone.
 
 
 def _follow_slow_shows(client: Any, host: Any) -> None:
@@ -73,6 +81,13 @@ def _wave(client: Any, episode: str, host: Any) -> Iterator[None]:
         yield
 
 
+def _waves(client: Any, episode: str, host: Any, probing: Future[Any]) -> None:
+    while not probing.done():
+        with _wave(client, episode, host):
+            time.sleep(WAVE_SECONDS / 2)
+        time.sleep(WAVE_SECONDS / 2)
+
+
 def _started_before(site: Deployment, path: str) -> int:
     """The jobs that an engine took between this episode's acceptance and its start."""
     lines = [json.loads(line) for line in site.log().splitlines() if line.startswith("{")]
@@ -85,6 +100,8 @@ def noisy_neighbour(seconds: float) -> None:
     prober = ProcessPoolExecutor(1, multiprocessing.get_context("fork"))
     prober.submit(int).result()  # Forked before any thread exists.
     with prober, deployed(None, THREADS="", POLL_SECONDS=2) as site, loopback_host() as host:
+        # Linux shares the cores between sessions first, which would undo `_give_way`.
+        site.apart = {"process_group": 0}
         site.restart("serve")  # On every core, as it is run.
         host.routes["/slow"] = dripping(pause=1)
         quiet, noisy = site.operator, site.client()
@@ -95,21 +112,22 @@ def noisy_neighbour(seconds: float) -> None:
         noisy.done(episode := noisy.submit(upload, language="en"))
 
         paths = {"Status": status, "A public trailer": trailer.removeprefix(site.base)}
-        idle = prober.submit(_probe, site.port, [*paths.values()], seconds / 2).result()
+        idle = prober.submit(_probe, site.port, [*paths.values()], seconds).result()
         probing = prober.submit(_probe, site.port, [*paths.values()], seconds)
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(initializer=_give_way) as pool:
             chores = [pool.submit(chore, noisy, host) for chore in (_follow_slow_shows, _upload)]
-            while not probing.done():
-                with _wave(noisy, episode, host):
-                    time.sleep(WAVE_SECONDS / 2)
-                time.sleep(WAVE_SECONDS / 2)
+            pool.submit(_waves, noisy, episode, host, probing).result()
+            # Now, since a child that has been idle for a while is ended.
+            api = psutil.Process(site.process("serve").pid)
+            theirs = sum(peak_mb(child.pid) for child in api.children() if child != site.engine())
             for chore in chores:
                 chore.result()
         for what, before, during in zip(paths, idle, probing.result(), strict=True):
             row(
                 f"{what} beside a noisy client: p99 against idle",
                 f"{_p99(during):.1f} against {_p99(before):.1f} ms: "
-                f"{_p99(during) / _p99(before):.1f} times; the slowest took {max(during):.0f} ms",
+                f"{_p99(during) / _p99(before):.1f} times; the slowest of {len(during):,} "
+                f"took {max(during):.0f} ms",
                 "at most 3",
             )
 
@@ -125,9 +143,7 @@ def noisy_neighbour(seconds: float) -> None:
             f"{time.monotonic() - done:.1f} s",
             "",
         )
-        api = psutil.Process(site.process("serve").pid)
-        children = [child for child in api.children() if child != site.engine()]
-        own, theirs = peak_mb(api.pid), sum(peak_mb(child.pid) for child in children)
+        own = peak_mb(api.pid)
         row(
             "The API's peak memory beside it, with the peaks of its child processes",
             f"{own:.0f} + {theirs:.0f} = {own + theirs:.0f} MB",

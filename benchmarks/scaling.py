@@ -1,11 +1,24 @@
 """Two workers against one, and the loss of one."""
 
 import json
+import subprocess
+import sys
 import time
 from datetime import datetime
 
 from harness import SAMPLE, Deployment, Servers, deployed, long_episode, on_core, until
 from timing import row
+
+TIMED = """
+import time, numpy
+square, began = numpy.ones((1000, 1000), "float32"), time.perf_counter()
+%s
+print(time.perf_counter() - began)
+"""
+PLAIN_WORK = {
+    "in a Python loop": "for number in range(30_000_000): number * number",
+    "multiplying matrices": "for _ in range(100): square @ square",
+}
 
 
 def _add_worker(site: Deployment, name: str, core: int) -> None:
@@ -29,16 +42,36 @@ def _seconds_for(site: Deployment, audio: bytes, jobs: int) -> float:
     return max(times) - min(times)
 
 
+def _ceiling(program: str) -> float:
+    """What two copies of a program get done on a core each, against one alone."""
+
+    def seconds(cores: list[int]) -> float:
+        running = []
+        for core in cores:
+            with on_core(core):
+                command = [sys.executable, "-c", program]
+                running.append(subprocess.Popen(command, stdout=subprocess.PIPE))
+        return max(float(process.communicate()[0]) for process in running)
+
+    alone, together = zip(*((seconds([1]), seconds([0, 1])) for _ in range(2)), strict=True)
+    return 2 * sum(alone) / sum(together)
+
+
 def two_workers(servers: Servers, jobs: int, minutes: float) -> None:
+    """Each worker does `jobs` episodes, after the sample has warmed it."""
+    for what, work in PLAIN_WORK.items():
+        row(f"Two processes against one, {what}", f"{_ceiling(TIMED % work):.2f} times", "")
     with deployed(servers, STORAGE_URL="") as site:
-        audio = long_episode(site.folder, [], minutes * 60)[0].read_bytes()
-        _add_worker(site, "first", 1)
-        one = _seconds_for(site, audio, jobs)
-        _add_worker(site, "second", 0)
-        two = _seconds_for(site, audio, jobs)
+        audio, sample = long_episode(site.folder, [], minutes * 60)[0], SAMPLE["file"][1]
+        seconds = []
+        for count, (name, core) in enumerate({"first": 1, "second": 0}.items(), 1):
+            _add_worker(site, name, core)
+            _seconds_for(site, sample, count)
+            seconds.append(_seconds_for(site, audio.read_bytes(), count * jobs))
+        one, two = seconds
         row(
-            f"Two one-core workers against one, on {jobs} episodes of about {minutes:g} minutes",
-            f"{two:.1f} against {one:.1f} s: {one / two:.2f} times",
+            f"Two one-core workers against one, on episodes of about {minutes:g} minutes",
+            f"{2 * jobs} in {two:.1f} s against {jobs} in {one:.1f} s: {2 * one / two:.2f} times",
             "at least 1.8",
         )
 

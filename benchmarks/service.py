@@ -190,7 +190,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--episodes", type=int, default=100_000, help=f"over {COLD_TRAILERS}")
     parser.add_argument("--upload-mb", type=int, default=200)
-    parser.add_argument("--jobs", type=int, default=2, help="an even number, for workers")
+    parser.add_argument("--jobs", type=int, default=1, help="for each of the two workers")
     parser.add_argument("--minutes", type=float, default=25, help="of each of those episodes")
     parser.add_argument("--noise-seconds", type=float, default=30)
     parser.add_argument("--seconds", type=float, default=4, help="for each download run")

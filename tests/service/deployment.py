@@ -82,6 +82,7 @@ class Deployment:
         self.levers = folder / "levers"
         self.levers.mkdir()
         self.processes = {}
+        self.apart = {"start_new_session": True}  # Each process leads a group, to be killed whole.
         self.worker = "worker" if servers else "serve"  # The process that holds the engine.
         self.settings = {**QUICK, "API_KEY": KEY, "ALLOW_HOSTS": "127.0.0.1", **settings}
         if servers:
@@ -113,7 +114,7 @@ class Deployment:
                 env=self.environment(name, **settings),
                 stdout=subprocess.DEVNULL,
                 stderr=log,
-                start_new_session=True,
+                **self.apart,
             )
         self.processes[name] = process, settings
         if name == "serve":
