@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import threading
 from contextlib import closing
 from functools import partial
@@ -27,10 +28,11 @@ def installed(name):
 
 @pytest.fixture(scope="package")
 def browser():
-    path = installed("chromium")
+    # The shell, which is also Playwright's own choice, opens a page in half the time.
+    path = shutil.which("chromium-headless-shell") or installed("chromium")
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="package")
