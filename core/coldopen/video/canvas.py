@@ -20,7 +20,8 @@ _TO_YUV = np.array(
     [[46.559, 156.629, 15.812], [-25.664, -86.336, 112], [112, -101.730, -10.270]], np.float32
 )
 _BLACK_YUV = np.array([16, 128, 128], np.float32)
-_OPAQUE = 128  # So that a difference times an opacity fits 16 bits.
+OPAQUE_BITS = 7  # So that a difference times an opacity fits 16 bits.
+OPAQUE = 1 << OPAQUE_BITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,27 +59,37 @@ def rounded(width: int, height: int, radius: float) -> Mask:
     return mask
 
 
+def yuv_of(colour: Colour) -> tuple[int, ...]:
+    return tuple(round(value) for value in _TO_YUV @ np.array(colour) + _BLACK_YUV)
+
+
 def _quartered(plane: NDArray[np.int16]) -> NDArray[np.int16]:
     rows = plane[::2] + plane[1::2]
     means: NDArray[np.int16] = (rows[:, ::2] + rows[:, 1::2] + 2) >> 2
     return means
 
 
+@dataclass(frozen=True, slots=True, eq=False)
 class Stencil:
     """A shape of one colour, at its place in the frame."""
 
-    def __init__(self, mask: Mask, x: int, y: int, colour: Colour, opacity: float = 1) -> None:
+    box: Box
+    alpha: NDArray[np.int16]  # From 0 to `OPAQUE`.
+    chroma_alpha: NDArray[np.int16]  # The same at half the size.
+    yuv: tuple[int, ...]
+
+    @classmethod
+    def of(cls, mask: Mask, x: int, y: int, colour: Colour, opacity: float = 1) -> Self:
         height, width = mask.shape
         margins = (y % 2, (y + height) % 2), (x % 2, (x + width) % 2)
-        alpha = (np.pad(mask, margins) * np.float32(opacity * _OPAQUE / 255) + 0.5).astype(np.int16)
-        self.box = Box(x - x % 2, y - y % 2, alpha.shape[1], alpha.shape[0])
-        self.alphas = (alpha, *[_quartered(alpha)] * 2)
-        self.values = [round(value) for value in _TO_YUV @ np.array(colour) + _BLACK_YUV]
+        alpha = (np.pad(mask, margins) * np.float32(opacity * OPAQUE / 255) + 0.5).astype(np.int16)
+        box = Box(x - x % 2, y - y % 2, alpha.shape[1], alpha.shape[0])
+        return cls(box, alpha, _quartered(alpha), yuv_of(colour))
 
     @classmethod
     def around(cls, mask: Mask, x: float, y: float, colour: Colour, opacity: float = 1) -> Self:
         height, width = mask.shape
-        return cls(mask, round(x - width / 2), round(y - height / 2), colour, opacity)
+        return cls.of(mask, round(x - width / 2), round(y - height / 2), colour, opacity)
 
 
 class Canvas:
@@ -103,17 +114,21 @@ class Canvas:
         return [plane[box.area] for plane, box in zip(self.planes, boxes, strict=True)]
 
     def paint(self, stencil: Stencil) -> None:
-        parts = self._parts(stencil.box)
-        for part, alpha, value in zip(parts, stencil.alphas, stencil.values, strict=True):
+        alphas = stencil.alpha, stencil.chroma_alpha, stencil.chroma_alpha
+        for part, alpha, value in zip(self._parts(stencil.box), alphas, stencil.yuv, strict=True):
             change = np.subtract(value, part, dtype=np.int16)
             change *= alpha
-            change += _OPAQUE // 2
-            change >>= 7
+            change += OPAQUE // 2
+            change >>= OPAQUE_BITS
             part += change.astype(np.uint8)  # A negative change wraps round to the right sum.
 
     def paste(self, other: "Canvas", box: Box) -> None:
         for part, plane in zip(self._parts(box), other.planes, strict=True):
             part[:] = plane
+
+    def restore(self, original: "Canvas", box: Box) -> None:
+        for part, before in zip(self._parts(box), original._parts(box), strict=True):
+            part[:] = before
 
     def frame(self) -> av.VideoFrame:
         return av.VideoFrame.from_numpy_buffer(self.data, "yuv420p")

@@ -137,8 +137,8 @@ class Captions:
             patch = rounded(right - left, height, 0.2 * size)
             letters = np.minimum(row.mask[top : top + height, left:right], patch)
             x, y = round(row.x - row.mask.shape[1] / 2), round(row.y - len(row.mask) / 2)
-            yield Stencil(patch, x + left, y + top, self._palette.accent)
-            yield Stencil(letters, x + left, y + top, self._palette.deep)
+            yield Stencil.of(patch, x + left, y + top, self._palette.accent)
+            yield Stencil.of(letters, x + left, y + top, self._palette.deep)
 
 
 def _mostly_right_to_left(words: Sequence[Word]) -> bool:

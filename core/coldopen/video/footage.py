@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from statistics import median
 from typing import cast
 
@@ -49,6 +50,7 @@ class Footage:
         self._container, self._stream = source.container, stream
         stream.codec_context.options = PIXEL_LIMIT
         stream.thread_type = "AUTO"
+        self.rate = Fraction(stream.guessed_rate or 0)
         sound = source.stream
         # The timeline starts with the first sample of sound, whatever the file's clock says then.
         self._zero = float((sound.start_time or 0) * (sound.time_base or 0))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
@@ -20,7 +21,8 @@ from coldopen.video.layouts import FRAMES, Layout, cover_layout, footage_layout
 from coldopen.video.palette import Palette
 from coldopen.video.waveform import Waveform
 
-FRAME_RATE = 30
+_RATE = Fraction(30)  # Frames a second.
+_LEAST_RATE = 23  # That the platforms take.
 _THUMBNAIL = 40  # Pixels each way, from which colours are taken.
 _CARD_SECONDS = 1.0  # A shorter sting or tag keeps the footage, or the cover would only flash.
 
@@ -36,34 +38,42 @@ class Content:
 
 
 class _Design:
-    """One layout, ready to be drawn at any time."""
+    """One layout, ready to be drawn at any time. Each frame is drawn over the one before."""
 
     def __init__(
         self, content: Content, aspect: Aspect, layout: Layout, colours: Palette, art: Pixels | None
     ) -> None:
         self.layout = layout
         self._still = backdrop.background(FRAMES[aspect], layout.picture, colours, art)
-        self._heading: list[Stencil] = []
-        for stencil in backdrop.heading_stencils(content.heading, layout, colours):
-            if layout.overlaid:
-                self._heading.append(stencil)
-            else:
-                self._still.paint(stencil)
+        self._heading = [*backdrop.heading_stencils(content.heading, layout, colours)]
         self._captions = Captions(content.captions, layout, colours)
         self._waveform = Waveform(content.samples, layout.waveform, colours.accent)
+        self._canvas = self._still.copy()
+        self._text: list[Stencil] = []
 
     def draw(self, seconds: float, picture: Canvas | None = None) -> Canvas:
-        canvas = self._still.copy()
+        canvas, layout = self._canvas, self.layout
+        text = self._heading + self._captions.at(seconds)
+        # Text changes a few times a second, and costs more to paint than all the rest.
+        stale = layout.overlaid or text != self._text
+        for box in [layout.waveform, *(old.box for old in self._text if stale)]:
+            canvas.restore(self._still, box)
         if picture:
-            canvas.paste(picture, self.layout.picture)
-        for stencil in (*self._heading, *self._waveform.at(seconds), *self._captions.at(seconds)):
+            canvas.paste(picture, layout.picture)
+        for stencil in (*self._waveform.at(seconds), *(text if stale else ())):
             canvas.paint(stencil)
+        self._text = text
         return canvas
 
 
 class Frames:
     def __init__(self, content: Content, aspect: Aspect) -> None:
         self._content, self._aspect = content, aspect
+        # Footage at another rate than its own, or half of it, would judder.
+        own = (content.footage.rate, content.footage.rate / 2) if content.footage else ()
+        self.rate = next((rate for rate in own if _LEAST_RATE <= rate <= _RATE), _RATE)
+        count = math.ceil(content.captions.duration * self.rate)
+        self.times = [float(number / self.rate) for number in range(count)]
         picture, heading = content.cover, content.heading
         if not picture and content.footage:
             first = content.shots[0]
@@ -73,6 +83,12 @@ class Frames:
             if picture
             else Palette.for_name(heading.show or heading.title)
         )
+
+    @property
+    def filled(self) -> bool:
+        """Whether footage takes the whole frame."""
+        footage = self._content.footage
+        return bool(footage and footage_layout(self._aspect, footage.ratio).overlaid)
 
     @cached_property
     def card(self) -> _Design:
@@ -95,8 +111,7 @@ class Frames:
         return next((shot for shot in shots if seconds < shot.shown.end), shots[-1])
 
     def __iter__(self) -> Iterator[Canvas]:
-        content, footage = self._content, self._content.footage
-        times = [n / FRAME_RATE for n in range(math.ceil(content.captions.duration * FRAME_RATE))]
+        content, footage, times = self._content, self._content.footage, self.times
         if not footage:
             yield from map(self.card.draw, times)
             return

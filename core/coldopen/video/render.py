@@ -1,10 +1,14 @@
 """A finished trailer as an MP4: H.264 and AAC, with the index first."""
 
-from collections import deque
-from collections.abc import Callable
+import heapq
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from fractions import Fraction
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import av
 
@@ -21,21 +25,21 @@ from coldopen.styles import Aspect
 from coldopen.video.backdrop import Heading
 from coldopen.video.fonts import drawable, font_stack
 from coldopen.video.footage import open_footage, shots_of
-from coldopen.video.frames import FRAME_RATE, Content, Frames
+from coldopen.video.frames import Content, Frames
 from coldopen.video.layouts import FRAMES
 
 # x264's quickest preset, with the tools put back that cost little and keep edges and glows clean.
 _X264 = {
     "preset": "ultrafast",
-    "crf": "21",
-    "maxrate": "12M",
-    "bufsize": "24M",
-    "x264-params": "cabac=1:8x8dct=1:deblock=0,0:keyint=150",
+    "x264-params": "cabac=1:8x8dct=1:keyint=150:ipratio=2",
     "colorspace": "bt709",
     "color_primaries": "bt709",
     "color_trc": "bt709",
     "color_range": "tv",
 }
+# A fixed quantiser spares x264 a study of each frame. But grain all over the frame would then pass
+# the platforms' bit rates.
+_FIXED, _CAPPED = {"qp": "21"}, {"crf": "22", "maxrate": "12M", "bufsize": "24M"}
 _TITLE_CHARACTERS = 300  # More than any layout shows.
 NO_FONT = "The video leaves out some letters, of a script for which it has no font."
 BAD_COVER = "The cover could not be read, so the video has none."
@@ -96,25 +100,43 @@ def _encode(
     path: Path,
     progress: Callable[[float], None],
 ) -> None:
-    size, duration = FRAMES[aspect], content.captions.duration
+    size, frames = FRAMES[aspect], Frames(content, aspect)
+    options = _X264 | (_CAPPED if frames.filled else _FIXED)
     with (
-        av.open(BytesIO(master(content.samples, {}, None, M4A)), "r", "mov") as mastered,
+        ThreadPoolExecutor(1) as pool,
         av.open(path, "w", "mp4", container_options=INDEX_FIRST) as file,
     ):
+        mastering = pool.submit(master, content.samples, {}, None, M4A)
         file.metadata.update(tags)
-        video = file.add_stream("libx264", FRAME_RATE, _X264, width=size.width, height=size.height)
+        video = file.add_stream("libx264", frames.rate, options)
         assert isinstance(video, av.VideoStream)
+        video.width, video.height = size.width, size.height
         video.thread_type = "FRAME"  # It then encodes while the next frames are drawn.
-        audio = file.add_stream_from_template(mastered.streams.audio[0])
-        waiting = deque(packet for packet in mastered.demux() if packet.size)
-        for packet in waiting:
-            packet.stream = audio
-        for number, canvas in enumerate(Frames(content, aspect)):
-            frame = canvas.frame()
-            frame.pts = number
-            file.mux(video.encode(frame))
-            for _ in range(min(len(waiting), 2)):  # Sound has under two packets a frame.
-                file.mux(waiting.popleft())
-            if not number % FRAME_RATE:
-                progress(number / FRAME_RATE / duration)
-        file.mux([*video.encode(None), *waiting])
+        pictures, early = _packets(frames, video, progress), []
+        for packet in pictures:  # Nothing can be written until the file has both streams.
+            early.append(packet)
+            if mastering.done():
+                break
+        with av.open(BytesIO(mastering.result()), "r", "mov") as mastered:
+            audio = file.add_stream_from_template(mastered.streams.audio[0])
+            sounds = [packet for packet in mastered.demux() if packet.size]
+            for packet in sounds:
+                packet.stream = audio
+            for packet in heapq.merge(chain(early, pictures), sounds, key=_seconds):
+                file.mux(packet)
+
+
+def _packets(
+    frames: Frames, video: av.VideoStream, progress: Callable[[float], None]
+) -> Iterator["av.Packet[Any]"]:
+    for number, canvas in enumerate(frames):
+        frame = canvas.frame()
+        frame.pts = number
+        yield from video.encode(frame)
+        if not number % round(frames.rate):
+            progress(number / len(frames.times))
+    yield from video.encode(None)
+
+
+def _seconds(packet: "av.Packet[Any]") -> Fraction:
+    return (packet.dts or 0) * packet.time_base

@@ -14,8 +14,10 @@ from coldopen.edit_list import Clip, EditList, Trailer
 from coldopen.spans import Span
 from coldopen.styles import Aspect
 from coldopen.transcript import Transcript, Word
+from coldopen.video.backdrop import Heading
 from coldopen.video.canvas import Box
 from coldopen.video.footage import open_footage
+from coldopen.video.frames import Content, Frames
 from coldopen.video.layouts import cover_layout, footage_layout
 from coldopen.video.render import BAD_COVER, NO_FONT, render_video
 from recordings import silence, tone
@@ -24,14 +26,14 @@ SOUND = np.concatenate([piece for _ in range(6) for piece in (silence(0.4), tone
 GREY_PER_SECOND = 35
 
 
-def write_clock(path, rotation=0):
+def write_clock(path, rotation=0, rate=10):
     """A video that gets lighter as it goes on, and whose top left is red."""
     with av.open(path, "w") as file:
-        video = file.add_stream("libx264", 10, {"g": "20"}, width=160, height=90)
+        video = file.add_stream("libx264", rate, {"g": "20"}, width=160, height=90)
         video.set_display_rotation(rotation)
         audio = file.add_stream("aac", recordings.RATE, layout="mono")
-        for number in range(60):
-            pixels = np.full((90, 160, 3), GREY_PER_SECOND * number / 10, np.uint8)
+        for number in range(round(6 * rate)):
+            pixels = np.full((90, 160, 3), GREY_PER_SECOND * float(number / rate), np.uint8)
             pixels[:20, :20] = 255, 0, 0
             file.mux(video.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
         frame = av.AudioFrame.from_ndarray(SOUND[np.newaxis], "flt", "mono")
@@ -116,6 +118,29 @@ def test_a_phones_video_is_turned_upright(tmp_path, rotation, corner):
     assert canvas.planes[2][corner] > 200
 
 
+@pytest.mark.parametrize(
+    ("rate", "kept"), [(10, 30), (50, 25), (Fraction(24000, 1001), Fraction(24000, 1001))]
+)
+def test_footage_keeps_its_frame_rate_where_platforms_take_it(tmp_path, rate, kept):
+    source, output = write_clock(tmp_path / "episode.mp4", rate=rate), tmp_path / "clip.mp4"
+    trailer, sound = cut(source, 1)
+    render_video(trailer, sound, output, Aspect.SQUARE, "Clock", episode=source)
+    with av.open(output) as file:
+        assert file.streams.video[0].average_rate == kept
+        assert file.duration / 1e6 == pytest.approx(trailer.captions.duration, abs=0.06)
+
+
 def test_sound_alone_has_no_footage(sample):
     with open_footage(sample) as footage:
         assert footage is None
+
+
+@pytest.mark.parametrize("aspect", Aspect)
+def test_a_frame_holds_nothing_of_those_before_it(aspect):
+    said = ["Unquestionably", "enormous.", "Oh", "no."]
+    words = tuple(Word(f" {text}", n / 2, (n + 1) / 2) for n, text in enumerate(said))
+    content = Content(Heading("Title", "Show", "en"), Transcript(words, "en", 3), SOUND[np.newaxis])
+    design = Frames(content, aspect).card
+    for tenths in range(16):
+        reused = design.draw(tenths / 10)
+    assert np.array_equal(reused.data, Frames(content, aspect).card.draw(1.5).data)

@@ -79,7 +79,7 @@ def words_of(text):
 
 
 def ink(stencil):
-    rows, columns = (np.flatnonzero(stencil.alphas[0].any(axis=axis)) for axis in (1, 0))
+    rows, columns = (np.flatnonzero(stencil.alpha.any(axis=axis)) for axis in (1, 0))
     return columns[[0, -1]] + stencil.box.x, rows[[0, -1]] + stencil.box.y
 
 
@@ -93,7 +93,7 @@ def test_text_stays_in_the_safe_area(aspect, language):
         captions = Captions(Transcript(words, language, 9), layout, PALETTE)
         stencils = [*heading_stencils(Heading(text * 3, text * 2, language), layout, PALETTE)]
         stencils += [stencil for page in captions.pages for stencil in captions.at(page.start)]
-        letters = [stencil for stencil in stencils if stencil.values == [235, 128, 128]]
+        letters = [stencil for stencil in stencils if stencil.yuv == (235, 128, 128)]
         assert len(letters) > len(captions.pages)
         for (left, right), (top, bottom) in map(ink, letters):
             assert safe.x - 4 <= left < right <= safe.x + safe.width + 4  # Letters overhang.
