@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from coldopen.errors import BadInputError, ColdopenError, UntimedError
 from coldopen_app.cli import inputs
+from coldopen_app.cli.inputs import EpisodeReader
 
 if TYPE_CHECKING:
     from coldopen.analysis import Analysis
     from coldopen.audio.decode import Media
     from coldopen.formats.transcript_writer import Format
-    from coldopen.settings import Settings
-    from coldopen.storage import Files
     from coldopen.structure.catalogue.report import Entry
-    from coldopen_worker.pipeline.pipeline import Pipeline
 
 _EXCERPT_CHARACTERS = 70
 
@@ -26,13 +24,7 @@ _EXCERPT_CHARACTERS = 70
 @click.option("-o", "--output", type=inputs.FILE, help="Also write this MP3, with ID3 chapters.")
 @inputs.transcript_option
 @inputs.speech_options
-def chapters(
-    episode: Path,
-    output: Path | None,
-    transcript: Path | None,
-    language: str | None,
-    model: str | None,
-) -> None:
+def chapters(episode: Path, output: Path | None, transcript: Path | None, **speech: Any) -> None:
     """Print an episode's chapters as Podcasting 2.0 JSON."""
     from coldopen.audio.export import copy_with_chapters
     from coldopen.structure.chapters.outline import chapters_json, timed_chapters
@@ -43,9 +35,9 @@ def chapters(
         if output.suffix.lower() != ".mp3":
             raise BadInputError("The copy with chapters is an MP3: give a name that ends in .mp3.")
         media = _media(episode)
-    settings, pipeline = inputs.start(model)
-    analysis, files = _analysed(transcript or episode, language, settings, pipeline)
-    found, warning = write_titles(timed_chapters(analysis), analysis, settings, files)
+    reader = EpisodeReader(**speech)
+    analysis, files = reader.read(transcript or episode)
+    found, warning = write_titles(timed_chapters(analysis), analysis, reader.settings, files)
     if warning:
         click.echo(f"Warning: {warning}", err=True)
     if output:
@@ -63,13 +55,7 @@ def chapters(
 )
 @inputs.transcript_option
 @inputs.speech_options
-def stories(
-    episode: Path,
-    output: Path | None,
-    transcript: Path | None,
-    language: str | None,
-    model: str | None,
-) -> None:
+def stories(episode: Path, output: Path | None, transcript: Path | None, **speech: Any) -> None:
     """List the stories that an episode tells."""
     from coldopen.audio.export import export_clip
     from coldopen.edit_list import clip_of_sentences
@@ -78,7 +64,7 @@ def stories(
     if output:
         media = _media(episode)
         output.mkdir(parents=True, exist_ok=True)
-    analysis = _analysis(transcript or episode, language, *inputs.start(model))
+    analysis, _ = EpisodeReader(**speech).read(transcript or episode)
     if output and analysis.timing == "none":
         raise UntimedError
     spans = story_spans(analysis.sentences)
@@ -96,12 +82,12 @@ def stories(
 @click.argument("episode", type=inputs.FILE)
 @click.option("--format", type=click.Choice(["txt", "json", "vtt", "srt"]), default="txt")
 @inputs.speech_options
-def strip_promos(episode: Path, format: "Format", language: str | None, model: str | None) -> None:
+def strip_promos(episode: Path, format: "Format", **speech: Any) -> None:
     """Print an episode's transcript without its ads and plugs."""
     from coldopen.formats.transcript_writer import write_transcript
     from coldopen.structure.stories import ad_spans, without_promos
 
-    analysis = _analysis(episode, language, *inputs.start(model))
+    analysis, _ = EpisodeReader(**speech).read(episode)
     if analysis.timing == "none" and format != "txt":
         raise BadInputError("This text has no times, so it can only be written as txt.")
     for span in ad_spans(analysis.sentences):
@@ -112,15 +98,15 @@ def strip_promos(episode: Path, format: "Format", language: str | None, model: s
 @click.command()
 @click.argument("episode", type=inputs.FILE)
 @inputs.speech_options
-def arc(episode: Path, language: str | None, model: str | None) -> None:
+def arc(episode: Path, **speech: Any) -> None:
     """Print a plot of an episode's narrative arc, as SVG."""
     from coldopen.structure.arc.curves import MIN_WORDS, narrative_arc
     from coldopen.structure.arc.dictionary import load_dictionary
     from coldopen.structure.arc.plot import arc_svg
 
-    settings, pipeline = inputs.start(model)
-    dictionary = load_dictionary(settings.arc_dictionary)
-    found = narrative_arc(_analysis(episode, language, settings, pipeline), dictionary)
+    reader = EpisodeReader(**speech)
+    dictionary = load_dictionary(reader.settings.arc_dictionary)
+    found = narrative_arc(reader.read(episode)[0], dictionary)
     if found is None:
         raise BadInputError(f"An arc needs at least {MIN_WORDS} words of English outside promos.")
     click.echo(arc_svg(found).encode(), nl=False)
@@ -131,13 +117,7 @@ def arc(episode: Path, language: str | None, model: str | None) -> None:
 @click.option("--csv", type=inputs.FILE, help="Also write the table to this file.")
 @click.option("--chart", type=inputs.FILE, help="Also write a bar chart to this SVG file.")
 @inputs.speech_options
-def report(
-    shows: tuple[Path, ...],
-    csv: Path | None,
-    chart: Path | None,
-    language: str | None,
-    model: str | None,
-) -> None:
+def report(shows: tuple[Path, ...], csv: Path | None, chart: Path | None, **speech: Any) -> None:
     """Compare narrativity by show, feed category and topic.
 
     Each of SHOWS is a folder of one show's episodes, as audio or transcripts, or an episode in such
@@ -151,20 +131,20 @@ def report(
     episodes = episodes_in(shows)
     for output in filter(None, (csv, chart)):
         inputs.check_output(output, [*episodes])
-    settings, pipeline = inputs.start(model)
+    reader = EpisodeReader(**speech)
     failed = []
 
     def entries() -> Iterator["Entry"]:
         for path, show in episodes.items():
             try:
-                analysis = _analysis(path, language, settings, pipeline)
+                analysis, _ = reader.read(path)
             except BadInputError as error:
                 failed.append(path)
                 click.echo(f"Error: {path}: {error}", err=True)
             else:
                 yield Entry(show.name, show.categories, analysis)
 
-    found = catalogue_report(entries(), load_dictionary(settings.arc_dictionary))
+    found = catalogue_report(entries(), load_dictionary(reader.settings.arc_dictionary))
     click.echo(report_table(found), nl=False)
     if csv:  # Without the byte order mark, Excel takes UTF-8 for its own code page.
         csv.write_text(report_csv(found), "utf-8-sig", newline="")
@@ -172,25 +152,6 @@ def report(
         chart.write_text(report_svg(found), "utf-8")
     if failed:
         raise ColdopenError(f"The report lacks {len(failed)} of the {len(episodes)} files.")
-
-
-def _analysis(
-    episode: Path, language: str | None, settings: "Settings", pipeline: "Pipeline"
-) -> "Analysis":
-    return _analysed(episode, language, settings, pipeline)[0]
-
-
-def _analysed(
-    episode: Path, language: str | None, settings: "Settings", pipeline: "Pipeline"
-) -> tuple["Analysis", "Files"]:
-    from coldopen_app.cli.progress import bars
-
-    with bars() as progress:
-        options = inputs.options({"language": language})
-        analysis, files = inputs.analyse(episode, options, settings, pipeline, progress)
-    for warning in analysis.warnings:
-        click.echo(f"Warning: {episode}: {warning}", err=True)
-    return analysis, files
 
 
 def _media(episode: Path) -> "Media":

@@ -87,6 +87,23 @@ def analyse(
     return pipeline.analyse(transcript, title or "", files, progress), files
 
 
+class EpisodeReader:
+    """Analyses episodes as `speech_options` ask, and shows the progress and the warnings."""
+
+    def __init__(self, language: str | None, model: str | None) -> None:
+        self._options = options({"language": language})
+        self.settings, self._pipeline = start(model)
+
+    def read(self, path: Path) -> tuple["Analysis", "Files"]:
+        from coldopen_app.cli.progress import bars
+
+        with bars() as progress:
+            analysis, files = analyse(path, self._options, self.settings, self._pipeline, progress)
+        for warning in analysis.warnings:
+            click.echo(f"Warning: {path}: {warning}", err=True)
+        return analysis, files
+
+
 def is_transcript(path: Path) -> bool:
     from coldopen.formats.transcript_reader import is_text, unread_format
 

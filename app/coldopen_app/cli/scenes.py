@@ -27,16 +27,13 @@ def export(file: Path, output: Path, language: str | None, model: str | None) ->
     """Write the scenes of audio, a transcript or plain text as NAME.txt and NAME.ann."""
     from coldopen.structure.scenes import brat
     from coldopen.structure.scenes.segmentation import segment
-    from coldopen_app.cli.progress import bars
 
     paths = [output / f"{file.stem}{suffix}" for suffix in (".txt", ".ann")]
     for path in paths:
         if path.exists():  # It may be the input, or hold someone's corrections.
             raise BadInputError(f"{path} exists already: give another folder.")
     output.mkdir(parents=True, exist_ok=True)
-    options = inputs.options({"language": language})
-    with bars() as progress:
-        analysis, _ = inputs.analyse(file, options, *inputs.start(model), progress)
+    analysis, _ = inputs.EpisodeReader(language, model).read(file)
     text, offsets = brat.lines([sentence.text for sentence in analysis.sentences])
     annotations = brat.write(text, offsets, segment(analysis.sentences, analysis.language))
     for path, content in zip(paths, (text, annotations), strict=True):
