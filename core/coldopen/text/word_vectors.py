@@ -24,6 +24,13 @@ def _vectors(tables: Path) -> tuple[dict[str, int], NDArray[np.int8]]:
     return rows, np.load(tables / VECTORS_FILE)
 
 
+def word_vectors(words: Sequence[str], tables: Path) -> Numbers:
+    """Each of length 1, or 0 for a word that the table lacks."""
+    rows, vectors = _vectors(tables)
+    places = np.array([rows.get(word, -1) for word in words], np.intp)
+    return np.asarray(vectors[places] * (places >= 0)[:, None] / VECTOR_LENGTH)
+
+
 def _running(known: Sequence[Sequence[int]], vectors: NDArray[np.generic]) -> Numbers:
     """The sum of the words' vectors before each sentence, and then of all."""
     rows = np.array([*chain(*known)], np.intp)

@@ -82,7 +82,7 @@ def fit(bench: Bench, folder: Path) -> None:
     titled = [
         r for r in bench.records("train/genres") if r["language"] == ENGLISH and r.get("chapters")
     ]
-    titles.fit([*map(titles.titled_chapters, titled)], folder)
+    titles.fit(titles.titled_episodes(titled), folder)
 
 
 def fit_network(talks: Sequence[Talk], folder: Path, bench: Bench) -> Network:

@@ -27,6 +27,11 @@ def test_the_phrase_that_announces_the_subject_is_the_title():
     assert titles([chapter(text)], "en") == ["The price of oil"]
 
 
+def test_a_title_does_not_swear():
+    text = "Let's talk about the fucking landlord. The fucking landlord raised the monthly rent."
+    assert "fuck" not in titles([chapter(text)], "en")[0]
+
+
 def test_greetings_and_ads_are_called_so():
     greeting = chapter("Hello and welcome to the show.", housekeeping=0.9)
     ad = chapter("We are sponsored by Drizzle. Get a Drizzle today. " * 8 + "Do.", promo=0.9)

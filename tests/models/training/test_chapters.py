@@ -51,9 +51,10 @@ def test_the_ranker_learns_which_phrase_titles_take(tmp_path, monkeypatch):
             f"{random.choice(['red', 'old'])} n{random.getrandbits(30)}x" for _ in "1234"
         )
         lines = [f"You have the {first}?", *(f"You have the {other}." for other in others)]
-        return random.sample(lines, len(lines)), first
+        verdicts = {titles.checksum(phrase): phrase == first for phrase in (first, *others)}
+        return titles.Titled(random.sample(lines, len(lines)), first, verdicts)
 
     *taught, unseen = ([chapter() for _ in range(6)] for _ in range(12))
     titles.fit(taught, tmp_path)
-    found = ranked([lines for lines, _ in unseen], tmp_path)
-    assert [phrases[0].text for phrases in found] == [title for _, title in unseen]
+    found = ranked([chapter.sentences for chapter in unseen], tmp_path)
+    assert [phrases[0].bare for phrases in found] == [chapter.title for chapter in unseen]

@@ -15,7 +15,7 @@ CONTENT_TAGS = "NPJGDCV"
 # Adverb, article, "of", link, "and", question word, auxiliary, "'s", pointer, other, punctuation.
 TAGS = f"{CONTENT_TAGS}RTOLAWBSUX."
 
-_TOKEN = re.compile(r"\$?[^\W_]+(?:(?:[-&./]|,(?=\d)|'(?!s\b))[^\W_]+)*%?|'s\b|\S")
+_TOKEN = re.compile(r"\$?[^\W_]+(?:(?:[-&/]|\.(?![A-Z][a-z])|,(?=\d)|'(?!s\b))[^\W_]+)*%?|'s\b|\S")
 _CLOSED = {
     "T": "a an the",
     "O": "of",
@@ -32,7 +32,8 @@ _CLOSED = {
     "X": """next first third last different real amazing interesting fascinating great good nice
     cool awesome wonderful little whole certain particular specific various multiple additional big
     type types sorts kinds number half dollars pounds tons times days weeks months years tomorrow
-    yesterday tonight people folks using including called happening talking""",
+    yesterday tonight people folks using including called happening talking according
+    amount ton term terms word heaps chunk actual entire overall unquote mr mrs ms dr""",
 }
 _CLOSED_TAGS = {word: tag for tag, words in _CLOSED.items() for word in word_set(words)}
 _BEFORE_VERBS = word_set("""

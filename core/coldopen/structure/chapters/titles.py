@@ -1,5 +1,6 @@
 """A short title for each chapter, in the episode's own words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -10,6 +11,7 @@ from coldopen.structure.chapters.ranker import ranked
 from coldopen.structure.chapters.starts import is_ad_chapter
 from coldopen.structure.stories import is_promo
 from coldopen.text.languages import ENGLISH
+from coldopen.text.sensitive import strong_language
 from coldopen.weights import CHAPTERS_FOLDER
 
 _CLAUSE_LANGUAGES = ("km", "lo", "my", "th", "yue", "zh")  # With no spaces, a phrase is a clause.
@@ -45,7 +47,8 @@ def _english(chapters: Chapters, texts: Sequence[Sequence[str]]) -> Iterator[str
     lists = ranked(texts, CHAPTERS_FOLDER)
     for index, (chapter, phrases) in enumerate(zip(chapters, lists, strict=True)):
         fresh = [one for one in phrases if frozenset(one.stems) not in used]
-        fresh.sort(key=lambda one: one.tags in ("N", "G"))  # One common word is a last resort.
+        # One word alone is a last resort, and so is what no player should show.
+        fresh.sort(key=lambda one: (bool(strong_language(one.bare)), len(one.tags) == 1))
         if is_ad_chapter(chapter):
             yield ": ".join(["Promo", *_advertiser(phrases)])
         elif len(chapters) > 1 and index in (0, len(chapters) - 1) and _is_formality(chapter):
@@ -59,7 +62,7 @@ def _english(chapters: Chapters, texts: Sequence[Sequence[str]]) -> Iterator[str
 
 def _advertiser(phrases: Sequence[Candidate]) -> list[str]:
     """The name that is said most, if any is said twice."""
-    names = Counter({one.text: one.uses for one in phrases if set(one.tags) == {"P"}})
+    names = Counter({one.bare: one.uses for one in phrases if set(one.tags) == {"P"}})
     return [name for name, uses in names.most_common(1) if uses > 1]
 
 
@@ -78,4 +81,4 @@ def shortened(text: str, characters: int) -> str:
 
 def _capitalised(title: str) -> str:
     """But "iPhone" stays as it is."""
-    return title[:1].upper() + title[1:] if title.partition(" ")[0].islower() else title
+    return title[:1].upper() + title[1:] if re.split("[ -]", title)[0].islower() else title
