@@ -46,7 +46,7 @@ def follow(
             picks = tuple(part for pick in cut for part in parts.get(pick, [pick]))
             taken = [pick.sentences for pick in picks]
             left = [p for p in sound if not any(redundancy.repeats(p.sentences, t) for t in taken)]
-            return Choice(picks, length, tuple(left[:RUNNERS_UP]))
+            return Choice(picks, tuple(left[:RUNNERS_UP]))
     return None
 
 

@@ -15,10 +15,11 @@ from coldopen.spans import Range
 from coldopen.weights import RANKING_FILE
 
 STARTS, LANDS, APPEAL, INTRODUCES, ADVERTISES = range(len(RATINGS))
+# `opens` and `closes` are high all through a good passage; against `chosen`, only at its edges.
 EVIDENCE = {
-    "starts": ("independent", "opens"),
-    "lands": ("conclusive", "closes"),
-    "appeal": ("hook", "overview"),
+    "starts": ("independent", "boundary", "opens", "chosen"),
+    "lands": ("conclusive", "closes", "chosen"),
+    "appeal": ("chosen", "overview", "housekeeping", "promo"),
     "introduces": ("overview",),
     "advertises": ("promo",),
 }

@@ -35,23 +35,20 @@ def select(
     """With no critic the sentences' own scores choose, which is quick and worse."""
     columns, method, warnings = Columns(analysis.sentences), analysis.method, []
     constraints = Constraints(columns, avoid, config)
-    choice: Choice | None = None
     if options.top_k:
         choice = top_k(columns, options.style, options.top_k, constraints.allowed)
         method = f"{method}, top-k"
-    levels = constraints.relaxation_levels(options.style is Style.INTRO)
-    if editor and not choice and (usable := levels[1]).any():
-        wanted, continuous = length_range(options.seconds, config), options.style is Style.SOUNDBITE
-        try:
-            if choice := follow(editor(usable), columns, usable, wanted, continuous):
+    else:
+        levels, edited = constraints.relaxation_levels(options.style is Style.INTRO), None
+        if editor and levels[1].any():
+            try:
+                edited = _edited(editor, columns, levels[1], options, config)
                 method = f"language model, checked by {method}"
-            else:
-                warnings.append("The language model's cut did not fit, so the local model chose.")
-        except ModelUnavailableError as error:
-            warnings.append(str(error))
-    choice = (
-        choice or Chooser(columns, analysis.language, options, levels, critic, config).choices()[0]
-    )
+            except ModelUnavailableError as error:
+                warnings.append(str(error))
+        choice = (
+            edited or Chooser(columns, analysis.language, options, levels, critic, config).best()
+        )
     if not constraints.allowed.any():
         raise NoSpeechError("Every sentence of this episode holds a blocked phrase.")
     if not choice.picks:
@@ -70,6 +67,15 @@ def select(
             f"episode has only about {edit.duration:.0f} s of speech that fits it."
         )
     return replace(edit, warnings=tuple(warnings), review=tuple(review))
+
+
+def _edited(
+    editor: Editor, columns: Columns, usable: Flags, options: Options, config: SelectionConfig
+) -> Choice:
+    wanted, continuous = length_range(options.seconds, config), options.style is Style.SOUNDBITE
+    if choice := follow(editor(usable), columns, usable, wanted, continuous):
+        return choice
+    raise ModelUnavailableError("The language model's cut did not fit, so the local model chose.")
 
 
 def _clip(analysis: Analysis, pick: Pick) -> Clip:

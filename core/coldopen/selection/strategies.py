@@ -1,7 +1,7 @@
 """How each style chooses: rate the sentences, weigh the clips, draft trailers, and judge them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from coldopen.selection.assembly import Assembler, Draft, best_by_length, finali
 from coldopen.selection.candidates import Candidates
 from coldopen.selection.config import MAX_PAUSE_SECONDS, RUNNERS_UP, SelectionConfig
 from coldopen.selection.critic import Critic, Verdict
-from coldopen.selection.ranking import ADVERTISES, APPEAL, INTRODUCES, LANDS, STARTS, sigmoid
+from coldopen.selection.merits import Merits
+from coldopen.selection.ranking import ADVERTISES, INTRODUCES, STARTS
 from coldopen.selection.redundancy import Redundancy
 from coldopen.selection.subject import Subjects
 from coldopen.spans import Range
@@ -38,10 +39,8 @@ class Pick:
 @dataclass(frozen=True, slots=True)
 class Choice:
     picks: tuple[Pick, ...]  # In playing order.
-    seconds: float
     runners_up: tuple[Pick, ...] = ()
     verdict: Verdict | None = None
-    score: float = 0.0
 
 
 def length_range(seconds: float, config: SelectionConfig) -> tuple[float, float]:
@@ -64,26 +63,18 @@ class Chooser:
         self._columns, self._levels, self._critic, self._config = columns, levels, critic, config
         self._style, self._wanted = options.style, length_range(options.seconds, config)
         self._redundancy = Redundancy(columns.texts)
-        self._subjects = Subjects(columns.texts, language)
-        self._subject = self._subjects.mentions(options.title, options.description)
-        self._ratings = ranking.estimate(columns)
+        subjects = Subjects(columns.texts, language)
+        on_subject = subjects.mentions(options.title, options.description)
+        ratings = ranking.estimate(columns)
+        self._merits = Merits(
+            columns, ratings, subjects, on_subject, self._style, self._wanted[1], config
+        )
         if critic:
-            leads = (self._chance(INTRODUCES), config.lead_stretches)
-            # What the introduction speaks of is the likeliest to go with it.
-            overview = " ".join(
-                columns.texts[row] for row in np.argsort(-leads[0])[:_OVERVIEW_ROWS]
-            )
-            promise = self._worth() + config.subject * self._subjects.mentions(overview)
-            moments = (promise**2, config.moment_stretches)
-            worths = {Style.TRAILER: [leads, moments], Style.INTRO: [leads]}
-            stretches = worths.get(self._style, [moments])
-            self._ratings = ranking.rate(
-                columns, self._ratings, stretches, levels[0], critic, config
-            )
-            self._read_openings(critic)
+            self._merits = replace(self._merits, ratings=self._read_stretches(critic))
+            self._merits = replace(self._merits, ratings=self._read_openings(critic))
 
-    def choices(self) -> list[Choice]:
-        """Best first, under the strictest rules that let the length be filled."""
+    def best(self) -> Choice:
+        """Under the strictest rules that let the length be filled."""
         tried = []
         for level, usable in enumerate(self._levels):
             for strict in (True, False) if level == 0 else (False,):
@@ -93,58 +84,19 @@ class Chooser:
                     return self._judged(*tried[-1])
         return self._judged(*max(tried, key=lambda one: round(one[1][0].seconds)))
 
-    def _chance(self, rating: int) -> Numbers:
-        return sigmoid(self._ratings[:, rating])
-
-    def _worth(self) -> Numbers:
-        """What a second of each sentence gives this style."""
-        own = self._chance(INTRODUCES if self._style is Style.INTRO else APPEAL)
-        return self._config.appeal * own + self._config.subject * self._subject
-
-    def _clip_worth(self, clips: Candidates) -> Numbers:
-        config, columns = self._config, self._columns
-        doubt = (config.clear_confidence - clips.mean(columns.confidence)).clip(min=0)
-        pace = clips.total(columns.words) / clips.seconds
-        dead_air = (config.slow_words_per_second - pace).clip(min=0)
-        return np.asarray(clips.mean(self._worth()) - config.mumbling * doubt - dead_air)
-
-    def _edges(self, clips: Candidates) -> Numbers:
-        config, sure = self._config, -np.logaddexp(0, -self._ratings)
-        run_on = 1 - (np.append(self._columns.pause_before, 1) / config.clean_pause).clip(0, 1)
-        rough = config.run_on * (run_on[clips.first] + run_on[clips.stop])
-        ends = config.start * sure[clips.first, STARTS] + config.end * sure[clips.last, LANDS]
-        return np.asarray(ends - rough)
-
-    def _jumps(self, clips: Candidates) -> Numbers:
-        config, starts = self._config, self._columns.start[clips.first]
-        apart = 1 - (self._subjects.likeness(clips.ranges) / config.related).clip(max=1)
-        ahead = starts - starts[:, None]
-        far = np.log1p(np.abs(ahead) / config.near_seconds)
-        return np.asarray(
-            config.unrelated * apart + config.distance * far + config.backward * (ahead < 0)
-        )
-
-    def _as_moment(self, clips: Candidates) -> Numbers:
-        """What each would add to a draft, in place of talk of the usual worth."""
-        above = self._clip_worth(clips) - self._worth().mean()
-        return np.asarray(self._edges(clips) + above * clips.seconds / self._wanted[1])
-
-    def _lead_bonus(self, clips: Candidates) -> Numbers:
-        """It grows with the words that introduce, and levels off."""
-        told = clips.total(self._chance(INTRODUCES) ** 2 * self._columns.words)
-        return np.asarray(self._config.lead * np.tanh(told / self._config.opening_words))
-
     def _clips(self, usable: Flags, strict: bool) -> Candidates:
         """The best clips of each length."""
         columns, config = self._columns, self._config
         goes_on = columns.pause_before <= MAX_PAUSE_SECONDS
         if strict:
-            usable = usable & (self._chance(ADVERTISES) < 0.5)
+            usable = usable & (self._merits.chance(ADVERTISES) < 0.5)
         elif self._style is Style.SOUNDBITE:  # It cannot leave a silence out.
             goes_on[:] = True
         rows = np.flatnonzero(usable)
-        worth = np.maximum(self._worth(), config.appeal * self._chance(INTRODUCES))
-        ahead = np.convolve(worth, np.ones(3) / 3)[2:] + np.log(self._chance(STARTS) + 1e-6)
+        worth = np.maximum(
+            self._merits.of_sentences, config.appeal * self._merits.chance(INTRODUCES)
+        )
+        ahead = np.convolve(worth, np.ones(3) / 3)[2:] + np.log(self._merits.chance(STARTS) + 1e-6)
         firsts = np.sort(rows[np.argsort(-ahead[rows], kind="stable")[:_STARTS]])
         clips = Candidates.starting_at(columns, firsts, usable & goes_on, self._wanted[1])
         clips = clips[clips.seconds >= strict * config.shortest_clip]
@@ -153,7 +105,7 @@ class Chooser:
         return clips[self._shortlist(clips)]
 
     def _shortlist(self, clips: Candidates) -> Indices:
-        merit = self._as_moment(clips)
+        merit = self._merits.as_moment(clips)
         # Otherwise the cuts of one moment would crowd out every other.
         places = self._columns.start[clips.first] // _PLACE_SECONDS
         varied = best_by_length(clips.seconds, merit, _CUTS_A_PLACE, places)
@@ -161,39 +113,50 @@ class Chooser:
         return np.union1d(best, self._leads(clips)) if self._style is Style.TRAILER else best
 
     def _leads(self, clips: Candidates) -> Indices:
-        merit = self._as_moment(clips) + self._lead_bonus(clips)
+        merit = self._merits.as_moment(clips) + self._merits.lead_bonus(clips)
         return best_by_length(clips.seconds, merit, _LEADS_A_STEP)
 
-    def _read_openings(self, critic: Critic) -> None:
+    def _read_stretches(self, critic: Critic) -> Numbers:
+        columns, merits, config = self._columns, self._merits, self._config
+        leads = (merits.chance(INTRODUCES), config.lead_stretches)
+        # What the introduction speaks of is the likeliest to go with it.
+        overview = " ".join(columns.texts[row] for row in np.argsort(-leads[0])[:_OVERVIEW_ROWS])
+        promise = merits.of_sentences + config.subject * merits.subjects.mentions(overview)
+        moments = (promise**2, config.moment_stretches)
+        worths = {Style.TRAILER: [leads, moments], Style.INTRO: [leads]}.get(self._style, [moments])
+        return ranking.rate(columns, merits.ratings, worths, self._levels[0], critic, config)
+
+    def _read_openings(self, critic: Critic) -> Numbers:
         """A reader who has seen what came before cannot tell that a stranger has not."""
-        clips, config = self._clips(self._levels[0], strict=True), self._config
-        merit = self._as_moment(clips) + (self._style is Style.TRAILER) * self._lead_bonus(clips)
+        clips, merits, config = self._clips(self._levels[0], True), self._merits, self._config
+        merit = merits.as_moment(clips) + (self._style is Style.TRAILER) * merits.lead_bonus(clips)
         best = {clips.first[row]: row for row in np.argsort(merit, kind="stable")}
         rows = sorted(best.values(), key=lambda row: -merit[row])[: config.openings]
         openings = []
         for row in rows:
             before = np.cumsum(self._columns.words[slice(*clips.ranges[row])])
             openings.append(clips.texts(row)[: np.searchsorted(before, config.opening_words) + 1])
-        self._ratings[:, STARTS] -= config.unread / 2
-        for row, read in zip(rows, critic.rate(openings), strict=True):
-            known = self._ratings[clips.first[row], STARTS] + config.unread / 2
-            self._ratings[clips.first[row], STARTS] = (known + read[0, STARTS]) / 2
+        ratings = merits.ratings.copy()
+        ratings[:, STARTS] -= config.unread / 2
+        for first, read in zip(clips.first[rows], critic.rate(openings), strict=True):
+            ratings[first, STARTS] = (merits.ratings[first, STARTS] + read[0, STARTS]) / 2
+        return ratings
 
     def _drafts(self, clips: Candidates) -> list[Draft]:
         if not len(clips):
             return [Draft()]
-        worth, edges = self._clip_worth(clips), self._edges(clips)
-        assembler = Assembler(clips, worth, edges, self._jumps(clips), self._redundancy)
+        worth, edges = self._merits.of_clips(clips), self._merits.edges(clips)
+        assembler = Assembler(clips, worth, edges, self._merits.jumps(clips), self._redundancy)
         beam = [Draft()]
         if self._style is Style.TRAILER:
-            bonus = self._lead_bonus(clips)
+            bonus = self._merits.lead_bonus(clips)
             beam = [assembler.alone(row, bonus[row]) for row in self._leads(clips).tolist()]
         most = 1 if self._style is Style.SOUNDBITE else len(clips)
         return assembler.fill(beam, self._wanted, most)
 
-    def _judged(self, clips: Candidates, drafts: list[Draft]) -> list[Choice]:
+    def _judged(self, clips: Candidates, drafts: list[Draft]) -> Choice:
         if not drafts[0].rows:
-            return [Choice((), 0.0)]
+            return Choice(())
         config = self._config
         count = config.intro_finalists if self._style is Style.INTRO else config.finalists
         drafts = finalists(drafts, clips, count if self._critic else 1, config)
@@ -201,7 +164,7 @@ class Chooser:
         verdicts: Sequence[Verdict | None] = [None] * len(drafts)
         if self._critic:
             verdicts = self._critic.judge([[*map(clips.texts, rows)] for rows in orders])
-        introduces = self._lead_bonus(clips) >= config.lead / 3
+        introduces = self._merits.lead_bonus(clips) >= config.lead / 3
         is_lead = (introduces & (self._style is Style.TRAILER)) | (self._style is Style.INTRO)
 
         def picks(rows: Sequence[int]) -> tuple[Pick, ...]:
@@ -210,14 +173,12 @@ class Chooser:
             )
 
         scores = [
-            d.score + config.verdict * _merit(v) for d, v in zip(drafts, verdicts, strict=True)
+            d.score + config.verdict * _approval(v) for d, v in zip(drafts, verdicts, strict=True)
         ]
-        order = np.argsort(-np.array(scores), kind="stable").tolist()
-        spare = picks(self._runners_up(clips, orders[order[0]]))
-        return [
-            Choice(picks(orders[at]), drafts[at].seconds, spare, verdicts[at], scores[at])
-            for at in order
-        ]
+        best = int(np.argmax(scores))
+        return Choice(
+            picks(orders[best]), picks(self._runners_up(clips, orders[best])), verdicts[best]
+        )
 
     def _playing_order(self, clips: Candidates, draft: Draft) -> list[int]:
         """The introduction comes first, after only what led up to it in the episode."""
@@ -230,7 +191,7 @@ class Chooser:
 
     def _runners_up(self, clips: Candidates, chosen: list[int]) -> list[int]:
         """Other passages, first those that are short enough for an editor to swap in."""
-        merit = self._clip_worth(clips) + self._edges(clips)
+        merit = self._merits.of_clips(clips) + self._merits.edges(clips)
         fitting = clips.seconds <= self._wanted[1] / 2
         taken = list(chosen)
         for row in np.lexsort((-merit, ~fitting)).tolist():
@@ -241,7 +202,7 @@ class Chooser:
         return taken[len(chosen) :]
 
 
-def _merit(verdict: Verdict | None) -> float:
+def _approval(verdict: Verdict | None) -> float:
     if not verdict:
         return 0.0
     risk = sum(np.logaddexp(0, verdict[defect]) for defect in ("promo", "unsafe"))
@@ -258,4 +219,4 @@ def top_k(columns: Columns, style: Style, count: int, allowed: Flags) -> Choice:
         follows = picks and picks[-1].sentences[1] == row
         joins = follows and columns.pause_before[row] <= MAX_PAUSE_SECONDS
         picks.append(Pick((picks.pop().sentences[0] if joins else row, row + 1), overview))
-    return Choice(tuple(picks), 0.0, tuple(Pick((row, row + 1), overview) for row in rows[count:]))
+    return Choice(tuple(picks), tuple(Pick((row, row + 1), overview) for row in rows[count:]))

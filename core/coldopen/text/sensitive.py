@@ -16,11 +16,13 @@ _SELF_HARM = (
     r"end it all|(?:want|wanted|wanting) to die|wanna die|better off dead",
     r"sl[ia]\w+ \w+ (?:wrists?|throats?)|bl[oe]w\w* \w+ brains out",
     r"jump\w* (?:off|in front of) (?:a|the) (?:bridge|building|roof|train)",
+    r"(?:assisted|medical aid in) dying|euthanasia|pentobarbital|noose",
     r"selbstmord\w*|suizid\w*|(?:mich|sich|dich) umbring\w+|matarme|me matar|me tuer|ammazzarmi",
 )
 _SLURS = (
-    r"nigg(?:er|a|ah)s?|fag(?:got)?s?|dykes?|trann(?:y|ies)|retard(?:ed|s)?|kikes?|spics?",
+    r"nigg(?:er|a|ah)[sz]?|fag(?:got)?s?|dykes?|trann(?:y|ies)|retard(?:ed|s)?|kikes?|spics?",
     r"chinks?(?! in)|gooks?|wetbacks?|ragheads?|towelheads?|pakis?|midgets?|homos|whores?|sluts?",
+    r"jigaboos?|(?:an?|the) negro(?:es)?|colou?red (?:girl|boy|child|m[ae]n|wom[ae]n)|queers",
     r"neger\w*|schwuchtel\w*|kanake\w*|maric[oó]n\w*|sudacas?|nègres?|pédés?|froci[oa]?|viados?",
 )
 _GRAPHIC = (
@@ -31,11 +33,17 @@ _GRAPHIC = (
     r"penis(?:es)?|vaginas?|(?:my|your|his|their) dicks?|suck\w* (?:\w+ )?dicks?|org(?:y|ies)",
     r"fuck(?:s|ed|ing)? (?:him|her|my|his|your|their|each other)",
     r"(?:ha(?:ve|s|d|ving) sex|sex with)|genitals?|boobs|bestiality|phallus|testicles?|scrotum",
+    r"gang ?bang\w*|threesomes?|dominatrix|horny|hookers?|erections?|sexually aroused|nipples?",
+    r"rect(?:um|al)|anus|clit(?:oris)?|vibrators?|ass to mouth|stripped \w+ naked",
+    r"(?:stab|shoot|shot)\w* (?:\w+ )?(?:(?:\d+|multiple) times|in the (?:head|face|mouth|chest))",
+    r"strangled|massacred|lynch(?:ed|ing)|autopsy|body parts|pool of blood|school shoot\w+",
     r"tortured|execution[- ]style|point[- ]blank|entrails|intestines|corpses?|dead bod(?:y|ies)",
     r"behead\w*|decapitat\w+|dismember\w*|disembowel\w*|mutilat\w+|(?:burn|skinn)\w+ alive",
     r"(?:stabbed|beaten|tortured|hacked|bled|strangled) (?:\w+ )?to death|severed (?:head|limb)s?",
     r"vergewaltig\w+|violad[ao]s?|violée?s?|stupr\w+|estupr\w+|wichs\w+|pompin[oi]",
 )
+# A private person's number or address, as a recogniser writes it.
+_CONTACT = (r"\d{3}[-. ]\d{3}[-. ]\d{4}|[\w.]+(?:@| at )(?:gmail|hotmail|yahoo|icloud)\b",)
 _SWEARING = (
     r"\w*fuck\w*|(?:bull|horse|dip|bat)?shit(?:s|ty|ting|head|load|show)?|assholes?|bitch\w*",
     r"bastards?|goddamn\w*|dickheads?|wankers?|bollocks|twats?|[fs]\*{2,}\w*",
@@ -51,7 +59,7 @@ def _pattern(*groups: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def is_unsafe(text: str) -> bool:
-    return bool(_pattern(_SELF_HARM, _SLURS, _GRAPHIC).search(text.lower()))
+    return bool(_pattern(_SELF_HARM, _SLURS, _GRAPHIC, _CONTACT).search(text.lower()))
 
 
 def strong_language(text: str) -> list[str]:

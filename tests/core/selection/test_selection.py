@@ -101,6 +101,31 @@ def test_a_passage_starts_where_a_newcomer_can_follow_and_ends_on_a_finished_tho
     assert {39, 40, 41, 42} <= set(rows)
 
 
+@pytest.mark.parametrize("damage", [str.lower, lambda text: text.rstrip(".")])
+def test_no_cut_falls_inside_a_sentence_that_a_pause_divided(damage):
+    lines = plain(100, **passage(50, count=3))
+    options = Options(style=Style.HIGHLIGHTS, seconds=16)
+    assert chosen(select(analysis(lines), options)) == [50, 51, 52]
+    everywhere = [(damage(text), scores) for text, scores in lines]
+    assert chosen(select(analysis(everywhere), options)) == [50, 51, 52]
+    lines[49:51] = everywhere[49:51]
+    assert all(clip.sentences[0] != 50 for clip in select(analysis(lines), options).clips)
+
+
+def test_a_short_skip_leaves_out_an_aside():
+    episode = analysis(plain(100, **passage(40, count=3), **passage(45, count=3)))
+    assert chosen(select(episode, Options(style=Style.HIGHLIGHTS, seconds=32))) == [
+        *range(40, 43),
+        *range(45, 48),
+    ]
+
+
+def test_a_throw_to_a_break_is_left_out():
+    lines = plain(100, s4=ABOUT, s6=ABOUT)
+    lines[5] = ("Why the bees left, and who is to blame, after the break.", ABOUT)
+    assert 5 not in chosen(select(analysis(lines), Options()))
+
+
 def test_a_long_silence_is_cut_out():
     pauses = [20 if number == 31 else 0.3 for number in range(60)]
     episode = analysis(plain(60, **passage(27, count=8)), pauses)
@@ -260,8 +285,8 @@ def test_thousands_of_one_word_sentences_take_little_memory():
 def test_the_moment_that_goes_with_the_introduction_is_taken(row):
     lines = plain(200, s4=ABOUT, s5=ABOUT, **passage(60), **passage(150))
     for at, text in (
-        (4, "bees swarm hives queens honey drones"),
-        (row, "drones honey queens bees"),
+        (4, "Bees swarm hives queens honey drones"),
+        (row, "Drones honey queens bees"),
     ):
         lines[at] = (f"{text} {unique(at, 9)}", lines[at][1])
     assert {4, row} <= set(chosen(select(analysis(lines), Options(seconds=32))))

@@ -5,7 +5,15 @@ from coldopen.text.sensitive import is_unsafe, strong_language
 
 @pytest.mark.parametrize(
     "text",
-    ["I'd just kill myself.", "She took her own life.", "Er dachte an Selbstmord.", "A RETARD!"],
+    [
+        "I'd just kill myself.",
+        "She took her own life.",
+        "Er dachte an Selbstmord.",
+        "A RETARD!",
+        "He was shot in the head.",
+        "Her number is 555-010-4477.",
+        "Write to jo.b at gmail dot com.",
+    ],
 )
 def test_unsafe_talk_is_known(text):
     assert is_unsafe(text)
@@ -18,6 +26,7 @@ def test_unsafe_talk_is_known(text):
         "He graduated magna cum laude in Scunthorpe.",
         "It took my life savings.",
         "The rapper ate grapes with his therapist.",
+        "We shot it in the spring of 2019.",
         "That was fucking great.",
     ],
 )
