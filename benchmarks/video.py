@@ -17,10 +17,10 @@ def main(episode: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         sound, output = Path(folder, "trailer.wav"), Path(folder, "trailer.mp4")
         trailer = pipeline.trailer(episode, sound, Options(), inputs.audio_cache(episode, settings))
-        print(f"| A trailer of {trailer.captions.duration:.0f} s | Seconds | CPU seconds ", end="")
-        print("| Of those, on the drawing thread | MB |\n| --- | --- | --- | --- | --- |")
+        print(f"| A trailer of {trailer.captions.duration:.0f} s | Seconds | CPU seconds | MB |")
+        print("| --- | --- | --- | --- |")
         for aspect in Aspect:
-            clocks = time.perf_counter, time.process_time, time.thread_time
+            clocks = time.perf_counter, time.process_time
             began = [clock() for clock in clocks]
             render_video(trailer, sound, output, aspect, episode.stem, episode=episode)
             took = [clock() - start for clock, start in zip(clocks, began, strict=True)]
