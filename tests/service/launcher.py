@@ -12,6 +12,7 @@ import os
 import resource
 import sys
 import time
+from importlib.machinery import PathFinder
 from pathlib import Path
 from unittest import mock
 
@@ -69,8 +70,15 @@ def fit_fence(levers):
     GuardedSession.get_adapter = fenced
 
 
-# A service is installed without these. spaCy and CTranslate2 import them if they can, for seconds.
-sys.modules.update(torch=None, transformers=None)
+class WithoutTorch(PathFinder):
+    """As a service is installed. spaCy and CTranslate2 import these if they can, for seconds."""
+
+    @classmethod
+    def find_spec(cls, name, *rest):
+        return None if name in ("torch", "transformers") else super().find_spec(name, *rest)
+
+
+sys.meta_path[sys.meta_path.index(PathFinder)] = WithoutTorch
 
 if multiprocessing.current_process().name == "engine":  # Every child imports this file.
     fit_levers(Path(os.environ["LEVERS"]))
