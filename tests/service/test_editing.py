@@ -145,7 +145,9 @@ def test_operations_tell_of_failures_which_are_retried_by_cause(site, client, ho
     assert {"cause": "download_refused", "count": 1} in own["failures"]
     after = site.operator.get("/v1/operations?hours=1").json()
     assert tally(after) - tally(before) == 2 and len(after["service"]["series"]) == 60
-    assert "cpu" in [worker["device"] for worker in after["service"]["workers"]]
+    site.operator.wait(  # A new worker names its device only in its next report.
+        "/v1/operations", lambda now: "cpu" in [w["device"] for w in now["service"]["workers"]]
+    )
 
     for query in {"cause": "download_refused"}, {"q": "0% CAFE", "status": "failed"}:
         [found] = client.get("/v1/episodes", params=query).json()["episodes"]

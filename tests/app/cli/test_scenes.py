@@ -68,4 +68,4 @@ def test_training_on_brat_files_teaches_the_scorer_their_boundaries(tmp_path):
         logits = np.log([score.boundary + 1e-6 for score in scores])
         return (logits[real].mean() - logits[~real].mean()) / logits.std()
 
-    assert margin(Settings(scorer_dir=tmp_path / "scorer")) > margin(Settings())
+    assert margin(Settings(scorer_dir=tmp_path / "scorer", cache_dir=tmp_path)) > margin(Settings())
