@@ -22,7 +22,7 @@ INSTALL = 'install Coldopen with its `gpu` extra: pip install ".[gpu]"'
 
 def load_cublas() -> bool:
     """Loads the `gpu` extra's cuBLAS, where the system's loader would not look, or the system's."""
-    with suppress(PackageNotFoundError):
+    with suppress(PackageNotFoundError, OSError):
         wheel = distribution(CUBLAS_WHEEL)
         files = {file.name: Path(str(wheel.locate_file(file))) for file in wheel.files or ()}
         for name in filter(files.__contains__, CUBLAS):
