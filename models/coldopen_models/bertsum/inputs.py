@@ -84,17 +84,15 @@ class TokenizedEpisode:
             ]
         ).astype(np.float32)
 
-    def ranges(
-        self, size: int = WINDOW_TOKENS, overlap: int = 0, first_size: int | None = None
-    ) -> Iterator[range]:
+    def ranges(self, overlap: int = 0, first_size: int = WINDOW_TOKENS) -> Iterator[range]:
         """Runs of sentences that each fill a window and together cover the episode."""
-        first, stop, room = 0, 0, first_size or size
+        first, stop, room = 0, 0, first_size
         while stop < len(self._tokens):
             fitting = int(np.searchsorted(self._ends, self._ends[first] + room)) - 1
             stop = max(first + 1, fitting)
             yield range(first, stop)
             shared = int(np.searchsorted(self._ends, self._ends[stop] - overlap))
-            first, room = max(first + 1, shared), size
+            first, room = max(first + 1, shared), WINDOW_TOKENS
 
     def window(self, rows: range) -> TokenWindow:
         part = slice(rows.start, rows.stop)

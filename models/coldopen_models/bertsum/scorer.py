@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coldopen.progress import Progress, silent
-from coldopen_models.bertsum.inputs import WINDOW_TOKENS, Floats, TokenizedEpisode
+from coldopen_models.bertsum.inputs import Floats, TokenizedEpisode
 from coldopen_models.bertsum.runtime import Network
 
 OVERLAP_TOKENS = 64
@@ -15,8 +15,6 @@ def sentence_logits(
     network: Network,
     sentences: Sequence[str],
     progress: Progress = silent,
-    size: int = WINDOW_TOKENS,
-    overlap: int = OVERLAP_TOKENS,
     known: dict[bytes, Floats] | None = None,
 ) -> Floats:
     """A row a sentence. Of two windows, the one that shows more of its neighbours leads.
@@ -24,7 +22,7 @@ def sentence_logits(
     Windows that are `known` are not scored again, and the others are added.
     """
     episode = TokenizedEpisode(sentences, network.tokenizer)
-    ranges = list(episode.ranges(size, overlap))
+    ranges = list(episode.ranges(overlap=OVERLAP_TOKENS))
     total = np.zeros((len(sentences), len(network.config.heads)), np.float32)
     weight = np.zeros((len(total), 1), np.float32)
     known = {} if known is None else known
