@@ -111,10 +111,13 @@ class ReplayingEngine:
         self._spectrograms.encode(window)
         return window
 
-    def decode(self, windows: Sequence[Window], *prompt: Any) -> list[Hypothesis]:
-        questions = [(window.positions.tobytes(), *prompt[1]) for window in windows]
+    def decode(
+        self, windows: Sequence[Window], tokenizer: Any, context: Sequence[int], drafts: Any = ()
+    ) -> list[Hypothesis]:
+        questions = [(window.positions.tobytes(), *context) for window in windows]
         if new := {q: w for q, w in zip(questions, windows, strict=True) if q not in self._answers}:
-            heard = self._recorder.decode([*map(self._recorder.encode, new.values())], *prompt)
+            encoded = [*map(self._recorder.encode, new.values())]
+            heard = self._recorder.decode(encoded, tokenizer, context)
             self._answers.update(zip(new, heard, strict=True))
         self._work(len(windows))
         return [self._answers[question] for question in questions]

@@ -8,7 +8,7 @@ import statistics
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 import psutil
@@ -27,8 +27,6 @@ EXPORTED_SECONDS = 1800
 
 def _probe(port: int, paths: list[str], seconds: float) -> list[list[float]]:
     """Milliseconds for each path, asked for in turn. It runs in a process of its own."""
-    with suppress(PermissionError):  # It stands for another machine, whose cores are free.
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(1))
     times: list[list[float]] = [[] for _ in paths]
     end = time.monotonic() + seconds
     with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:

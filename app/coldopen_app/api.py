@@ -9,7 +9,6 @@ from fastapi_offline import FastAPIOffline
 
 from coldopen_app import error_handlers
 from coldopen_app.admission import Admission
-from coldopen_app.auth import credential_of
 from coldopen_app.context import Service
 from coldopen_app.dashboard import routes as dashboard
 from coldopen_app.routes import (
@@ -48,8 +47,7 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = service
-    app.add_middleware(Admission, credential_of)
+    app.state.service, app.state.admission = service, Admission()
     error_handlers.install(app)
     for router in (
         public.router,

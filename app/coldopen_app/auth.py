@@ -9,15 +9,14 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
-from fastapi.security.utils import get_authorization_scheme_param
 from starlette.convertors import StringConvertor, register_url_convertor
-from starlette.requests import HTTPConnection
 from starlette.types import Message
 
 from coldopen.limits import MAX_INLINE_LIST_BYTES, amount
 from coldopen.service.db import episodes, keys
 from coldopen.service.db.keys import Key, Scope
 from coldopen.service.db.rows import Episode, Job
+from coldopen_app.admission import Admission
 from coldopen_app.context import Service
 from coldopen_app.problems import HttpProblem, documented, not_found
 
@@ -51,7 +50,7 @@ def unauthorized() -> HttpProblem:
     return HttpProblem(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
 
 
-def cookie_name(request: HTTPConnection) -> str:
+def cookie_name(request: Request) -> str:
     """Browsers share cookies among a host's ports, and two servers would sign each other out."""
     port = request.headers.get("host", "").rpartition(":")[2]
     return f"coldopen_{port}" if port.isdecimal() else "coldopen"
@@ -70,12 +69,6 @@ def refuse_other_sites(request: Request) -> None:
 async def bearer_of(request: Request) -> str | None:
     given = await _bearer(request)
     return given.credentials if given else None
-
-
-def credential_of(request: HTTPConnection) -> str:
-    """Unchecked, and empty if there is none."""
-    _, secret = get_authorization_scheme_param(request.headers.get("authorization"))
-    return secret or request.cookies.get(cookie_name(request), "")
 
 
 async def _key_of(request: Request) -> Key | None:
@@ -134,10 +127,18 @@ class _KeyedRoute(APIRoute):
         handler = super().get_route_handler()
 
         async def checked(request: Request) -> Response:
-            request.state.key = await authenticate(request)
-            _refuse_other_clients(request, request.state.key)
-            require(request, Scope.READ if request.method in READING else Scope.WRITE)
-            return await handler(_with_small_body(request) if self.body_field else request)
+            admission: Admission = request.app.state.admission
+            credential = await bearer_of(request) or request.cookies.get(cookie_name(request), "")
+            async with admission.turn(request, credential):
+                request.state.key = await authenticate(request)
+                _refuse_other_clients(request, request.state.key)
+                require(request, Scope.READ if request.method in READING else Scope.WRITE)
+                if not self.body_field:
+                    return await handler(request)
+            # A body that is slow to come holds no turn.
+            await (request := _with_small_body(request)).body()
+            async with admission.turn(request, credential):
+                return await handler(request)
 
         return checked
 

@@ -79,7 +79,7 @@ class HeavyWork:
         ticket = slots.join(client)
         try:
             if request:
-                admission.end_turn(request.scope)
+                admission.end_turn(request)
             if not ticket.done():
                 await _wait(ticket, request)
             yield

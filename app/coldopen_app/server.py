@@ -11,7 +11,6 @@ from contextlib import contextmanager
 import uvicorn
 
 from coldopen.errors import ColdopenError
-from coldopen.service.processes import return_freed_memory
 from coldopen_app.api import create_app
 from coldopen_app.context import Service
 
@@ -57,7 +56,6 @@ class Server:
         )
 
     def run(self) -> None:
-        return_freed_memory()
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.collect()
         gc.freeze()  # A full collection would stop every request to go through all the modules.

@@ -1,7 +1,9 @@
 """Child processes for the API's computing, which in a thread would hold the interpreter's lock."""
 
+import ctypes
 import gc
 import logging
+import platform
 import threading
 import time
 from collections.abc import Callable
@@ -15,13 +17,15 @@ from starlette.exceptions import HTTPException
 from coldopen.errors import ColdopenError, UnavailableError
 from coldopen.service.disk import outage_behind
 from coldopen.service.logs import log_outage
-from coldopen.service.processes import SPAWN, become_child, return_freed_memory
+from coldopen.service.processes import SPAWN, become_child
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 NICENESS = 8  # Behind the API's quick answers, and ahead of an engine.
+M_MMAP_THRESHOLD = -3  # From malloc.h.
+LARGE_BLOCK_BYTES = 2 * 1024**2
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,15 @@ def _outcome(call: Callable[[], object]) -> object:
         return RuntimeError(f"A child process raised {type(error).__name__}.")
 
 
+def _return_freed_memory() -> None:
+    """glibc otherwise learns to keep blocks as large as a trailer's samples, and wastes some."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES)
+
+
 def _serve(pipe: Connection) -> None:
     become_child(NICENESS)
-    return_freed_memory()
+    _return_freed_memory()
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_outcome(lambda: pipe.recv()()))

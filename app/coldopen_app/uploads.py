@@ -18,6 +18,7 @@ from python_multipart.multipart import parse_options_header
 from coldopen.errors import BadInputError, TooLargeError, UnavailableError
 from coldopen.limits import MAX_EPISODE_BYTES, MAX_TRANSCRIPT_BYTES, amount
 from coldopen.service import disk
+from coldopen_app import admission
 from coldopen_app.auth import MAX_JSON_BYTES, service_of
 from coldopen_app.problems import HttpProblem
 
@@ -78,6 +79,7 @@ class Body:
         limit = self._limit(name) + is_form * MAX_BESIDE_FILE_BYTES
         if declared_size(request) > limit:
             raise too_large(name, self._limit(name))
+        admission.end_turn(request)
         try:
             form = _Form(self, parameters.get(b"boundary", b"")) if is_form else None
             write: Callable[[bytes], object] = form.parser.write if form else self.add(name).write

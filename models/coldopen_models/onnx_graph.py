@@ -1,5 +1,7 @@
 """A small builder of ONNX graphs with int8 products, for Whisper and the scorer."""
 
+from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +21,15 @@ class Graph:
 
     def __init__(self) -> None:
         self._graph = onnx.GraphProto(name="graph")
+        self._numbers = count()
 
     def input(self, name: str, kind: type, *shape: int | str) -> str:
         element = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
         self._graph.input.append(helper.make_tensor_value_info(name, element, shape))
         return name
 
-    def several(self, count: int, operator: str, *operands: Any, **attributes: Any) -> list[str]:
-        names = [f"{operator}{len(self._graph.node)}.{index}" for index in range(count)]
+    def several(self, outputs: int, operator: str, *operands: Any, **attributes: Any) -> list[str]:
+        names = [f"{operator}{next(self._numbers)}" for _ in range(outputs)]
         domain = RUNTIME_DOMAIN if operator in RUNTIME_OPERATORS else ""
         inputs = [self._named(operand) for operand in operands]
         node = helper.make_node(operator, inputs, names, domain=domain, **attributes)
@@ -35,6 +38,15 @@ class Graph:
 
     def __call__(self, operator: str, *operands: Any, **attributes: Any) -> str:
         return self.several(1, operator, *operands, **attributes)[0]
+
+    def each(self, body: Callable[..., str], *operands: str) -> str:
+        """The body's results for the operands' slices along their first axis, stacked."""
+        first, slices = len(self._graph.node), [f"slice{next(self._numbers)}" for _ in operands]
+        result = body(*slices)
+        *inputs, output = map(helper.make_empty_tensor_value_info, (*slices, result))
+        inner = helper.make_graph(self._graph.node[first:], result, inputs, [output])
+        del self._graph.node[first:]
+        return self("Scan", *operands, body=inner, num_scan_inputs=len(operands))
 
     def _named(self, operand: Any) -> str:
         if isinstance(operand, str):

@@ -1,9 +1,7 @@
-"""What the service's processes have in common."""
+"""What the service's child processes have in common."""
 
-import ctypes
 import multiprocessing
 import os
-import platform
 import signal
 import threading
 from collections.abc import Callable
@@ -12,19 +10,6 @@ from coldopen.service.logs import start_logging
 
 # A fork would copy this process's threads' locks, and breaks CUDA.
 SPAWN = multiprocessing.get_context("spawn")
-# By their numbers in malloc.h.
-_MALLOC_OPTIONS = {
-    -1: 4 * 1024**2,  # M_TRIM_THRESHOLD
-    -3: 2 * 1024**2,  # M_MMAP_THRESHOLD
-    -8: 2,  # M_ARENA_MAX
-}
-
-
-def return_freed_memory() -> None:
-    """glibc otherwise keeps what an upload or a render has freed, for each thread apart."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, value in _MALLOC_OPTIONS.items():
-            ctypes.CDLL(None).mallopt(option, value)
 
 
 def become_child(niceness: int, clean_up: Callable[[], object] = lambda: None) -> None:

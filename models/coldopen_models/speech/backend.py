@@ -38,15 +38,22 @@ class Backend(Protocol):
         """The part of the work that needs no other window. `careful` takes no shortcut."""
 
     def decode(
-        self, encoded: Sequence[Any], tokenizer: Tokenizer, context: Sequence[int] = ()
+        self,
+        encoded: Sequence[Any],
+        tokenizer: Tokenizer,
+        context: Sequence[int] = (),
+        drafts: Sequence[Sequence[int]] = (),
     ) -> list[Hypothesis]:
-        """Reads encoded windows, as if the `context` tokens had been said before each."""
+        """Reads encoded windows, as if the `context` tokens had been said before each.
+
+        `drafts` are the tokens expected in each. They may save time, and do not sway the reading.
+        """
 
     def first_token_chance(self, window: Window, tokenizer: Tokenizer, token: int) -> float:
         """The probability that the window's text starts with a token, even a suppressed one."""
 
-    def languages(self, window: Window) -> dict[str, float]:
-        """Each language's probability."""
+    def languages(self, window: Window, expected: str | None = None) -> dict[str, float]:
+        """Each language's probability: a rough one, if that confirms the `expected` language."""
 
 
 def prompt(tokenizer: Tokenizer, context: Sequence[int]) -> list[int]:

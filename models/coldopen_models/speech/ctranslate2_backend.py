@@ -75,7 +75,11 @@ class CTranslate2Backend:
         return self._features(window.audio), max(frames, MEL_FRAMES_A_SECOND // 2), careful
 
     def decode(
-        self, encoded: Sequence[Encoded], tokenizer: Tokenizer, context: Sequence[int] = ()
+        self,
+        encoded: Sequence[Encoded],
+        tokenizer: Tokenizer,
+        context: Sequence[int] = (),
+        drafts: Sequence[Sequence[int]] = (),
     ) -> list[Hypothesis]:
         careful = any(one[2] for one in encoded)
         size = max(self.batching.windows // (CAREFUL_BEAMS if careful else 1), 1)
@@ -125,6 +129,6 @@ class CTranslate2Backend:
         [aligned] = self._whisper.model.align(states, tokenizer.sot_sequence, [[token]], frames)
         return float(aligned.text_token_probs[0])
 
-    def languages(self, window: Window) -> dict[str, float]:
+    def languages(self, window: Window, expected: str | None = None) -> dict[str, float]:
         states = self._whisper.encode(self._features(window.audio))
         return {name[2:-2]: p for name, p in self._whisper.model.detect_language(states)[0]}

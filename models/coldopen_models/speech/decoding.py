@@ -7,12 +7,12 @@ from statistics import fmean
 
 from faster_whisper.tokenizer import Tokenizer
 
-from coldopen.transcript import Word
+from coldopen.transcript import Word, text_of
 from coldopen_models.speech import guards
 from coldopen_models.speech.backend import Backend, Hypothesis
 from coldopen_models.speech.songs import without_songs
 from coldopen_models.speech.switching import passages
-from coldopen_models.speech.windows import Window
+from coldopen_models.speech.windows import FRAME_SECONDS, Window
 from coldopen_models.speech.words import words_of
 
 # Whisper writes as the text before was written. After these it punctuates, and keeps the short
@@ -25,10 +25,10 @@ INITIAL_PROMPTS = {
 }
 UNSTOPPED_LANGUAGES = {"bo", "km", "lo", "my", "th"}  # Written without the usual full stops.
 LOST_STOPS_SECONDS = 1.5  # A window without punctuation is as bad as one that skips this much.
+LAUGH_SECONDS = 3.0  # So little voice, which two readings both skipped, has no words to find.
 SHORTEST_SPLIT_FRAMES = 200
 MOST_SPLITS = 2
 NAME_TOKENS = 160  # Of the prompt. The text must still fit the decoder's positions.
-MOST_CAREFUL_WINDOWS = 4  # At once: at full resolution each takes twice the memory.
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,13 @@ class Decoder:
                 tokens += more
         return [*tokens[:-1], *self._tokenizer.encode(".")] if tokens else []
 
-    def hear(self, windows: Sequence[Window], *, careful: bool = False) -> Future[list[Word]]:
-        """The words of one batch. Cancelling the future drops the work that has not begun."""
+    def hear(
+        self, windows: Sequence[Window], *, careful: bool = False, earlier: Sequence[Word] = ()
+    ) -> Future[list[Word]]:
+        """The words of one batch. Cancelling the future drops the work that has not begun.
+
+        The words of an `earlier` hearing only make it quicker.
+        """
         encodings = [self._lanes.submit(self._encode, window, careful) for window in windows]
 
         def finish() -> list[Word]:
@@ -94,17 +99,23 @@ class Decoder:
             if not spoken:
                 return []
             kept, encoded = zip(*spoken, strict=True)
-            hypotheses = self._backend.decode(encoded, self._tokenizer, self._lead_in)
+            drafts = [self._draft(earlier, window) for window in kept if earlier]
+            hypotheses = self._backend.decode(encoded, self._tokenizer, self._lead_in, drafts)
             attempts = [*map(self._judge, hypotheses, kept)]
             switched = [*map(self._in_other_languages, attempts, hypotheses, kept)]
             rest = [index for index, attempt in enumerate(switched) if not attempt]
-            settled = iter(self._settle([attempts[i] for i in rest], [kept[i] for i in rest]))
+            settled = iter(self._settle([(attempts[i], *spoken[i]) for i in rest]))
             return _joined([attempt or next(settled) for attempt in switched]).words
 
         # Lanes take tasks in order, so this one waits only for encodings that have begun.
         heard = self._lanes.submit(finish)
         heard.add_done_callback(lambda _: [encoding.cancel() for encoding in encodings])
         return heard
+
+    def _draft(self, words: Sequence[Word], window: Window) -> list[int]:
+        start, end = window.positions[[0, -1]] * FRAME_SECONDS
+        inside = (word for word in words if start < word.end and word.start < end)
+        return [*self._tokenizer.encode(text_of(inside))]
 
     def _encode(self, window: Window, careful: bool) -> tuple[Window, object] | None:
         if self._advisers:
@@ -127,42 +138,41 @@ class Decoder:
             return None
         readings = []
         for decoder, (part, _) in zip(decoders, parts, strict=True):
-            readings += decoder._settle(decoder._read([part], decoder._lead_in), [part])
+            encoded = decoder._backend.encode(part)
+            [first] = decoder._read([part], [encoded], decoder._lead_in)
+            readings += decoder._settle([(first, part, encoded)])
         mixed = _joined(readings)
         return (
             mixed if (-mixed.fault, mixed.sureness) > (-attempt.fault, attempt.sureness) else None
         )
 
-    def _settle(self, attempts: list[_Attempt], windows: list[Window]) -> list[_Attempt]:
+    def _settle(self, heard: list[tuple[_Attempt, Window, object]]) -> list[_Attempt]:
         """For each window the best of ever more careful attempts, up to one without a fault."""
-        faulty = [index for index, attempt in enumerate(attempts) if attempt.fault]
-        # On hard audio it is often the lead-in that starts a loop.
-        again = dict(zip(faulty, self._redo([windows[i] for i in faulty], []), strict=True))
-        return [
-            self._in_halves(_better(attempt, again.get(index, attempt)), window, MOST_SPLITS)
-            for index, (attempt, window) in enumerate(zip(attempts, windows, strict=True))
-        ]
+        best = [attempt for attempt, _, _ in heard]
+        if places := [place for place, attempt in enumerate(best) if attempt.fault]:
+            _, windows, encoded = zip(*(heard[place] for place in places), strict=True)
+            # It is mostly the lead-in that starts a loop or a skip.
+            again = self._read(windows, encoded, [])
+            for place, attempt, window in zip(places, again, windows, strict=True):
+                best[place] = self._in_halves(_better(best[place], attempt), window, MOST_SPLITS)
+        return best
 
     def _in_halves(self, best: _Attempt, window: Window, splits: int) -> _Attempt:
-        if not best.fault or not splits or len(window) < SHORTEST_SPLIT_FRAMES:
+        unstopped = bool(best.fault) and guards.lacks_stops(best.words)
+        worthwhile = unstopped or best.fault > min(LAUGH_SECONDS, window.speech_seconds / 2)
+        if not worthwhile or not splits or len(window) < SHORTEST_SPLIT_FRAMES:
             return best
         middle = window.longest_pause(len(window) // 3, 2 * len(window) // 3)
         halves = [window[:middle], window[middle:]]
-        attempts = self._redo(halves, self._lead_in if guards.lacks_stops(best.words) else [])
+        lead_in = self._lead_in if unstopped else []
+        encoded = [self._backend.encode(half, careful=True) for half in halves]
+        attempts = self._read(halves, encoded, lead_in)
         pairs = zip(attempts, halves, strict=True)
         return _better(best, _joined([self._in_halves(*pair, splits - 1) for pair in pairs]))
 
-    def _redo(self, windows: list[Window], lead_in: list[int]) -> list[_Attempt]:
-        return [
-            attempt
-            for first in range(0, len(windows), MOST_CAREFUL_WINDOWS)
-            for attempt in self._read(windows[first : first + MOST_CAREFUL_WINDOWS], lead_in, True)
-        ]
-
     def _read(
-        self, windows: list[Window], lead_in: list[int], careful: bool = False
+        self, windows: Sequence[Window], encoded: Sequence[object], lead_in: list[int]
     ) -> list[_Attempt]:
-        encoded = [self._backend.encode(window, careful=careful) for window in windows]
         return [*map(self._judge, self._backend.decode(encoded, self._tokenizer, lead_in), windows)]
 
     def _judge(self, hypothesis: Hypothesis, window: Window) -> _Attempt:

@@ -29,25 +29,24 @@ class WhisperGraph(Graph):
         scaled = self.affine(self("Div", hidden, scale), weight, np.zeros_like(bias))
         return self("Add", x, self("Add", self("Mul", scaled, scale), bias))
 
-    def _attended(self, x: str, mixed: str, layer: str) -> str:
+    def attended(self, x: str, mixed: str, layer: str) -> str:
         return self("Add", x, self.linear(mixed, f"{layer}.self_attn.out_proj"))
 
     def self_attention(self, x: str, layer: str, heads: int, *past: str) -> list[str]:
-        """The new state, followed by the keys and values so far if `past` ones are given."""
+        """What the heads saw, followed by the keys and values so far if `past` ones are given."""
         name = f"{layer}.self_attn"
         normed = self.norm(x, f"{name}_layer_norm")
         parts = self.linear(normed, *(f"{name}.{part}_proj" for part in "qkv"))
         operands = self.several(3, "Split", parts, axis=-1, num_outputs=3)
         if past:
             operands += ["", "", "", *past]
-        mixed, *kept = self.several(
+        return self.several(
             1 + len(past),
             "MultiHeadAttention",
             *operands,
             num_heads=heads,
             unidirectional=bool(past),
         )
-        return [self._attended(x, mixed, layer), *kept]
 
     def sparse_attention(self, x: str, layer: str, heads: int, seen: str, bias: str) -> str:
         """Each block of frames attends to its own row of `seen`, with a bias for each column.
@@ -67,13 +66,11 @@ class WhisperGraph(Graph):
         sizes = [width + heads, width + heads, width]
         queries, keys, values = self.several(3, "Split", parts, sizes, axis=-1)
         extra = np.insert(np.zeros(width, np.float32), ends, HEAD_SIZE**0.5)
-        blocks = self("Concat", self("Shape", seen, end=1), [-1, width + heads], axis=0)
-        mixed = self(
-            "MultiHeadAttention",
-            self("Reshape", queries, blocks),
-            self("Add", self("Gather", keys, seen), self("Mul", bias, extra)),
-            self("Gather", values, seen),
-            num_heads=heads,
-            scale=HEAD_SIZE**-0.5,
-        )
-        return self._attended(x, self("Reshape", mixed, [1, -1, width]), layer)
+        blocks = self("Concat", self("Shape", seen, end=1), [1, -1, width + heads], axis=0)
+        raised = self("Mul", bias, extra)
+
+        def attend(block: str, frames: str) -> str:
+            own = self("Add", self("Gather", keys, frames), raised), self("Gather", values, frames)
+            return self("MultiHeadAttention", block, *own, num_heads=heads, scale=HEAD_SIZE**-0.5)
+
+        return self.each(attend, self("Reshape", queries, blocks), self("Unsqueeze", seen, [1]))

@@ -16,7 +16,7 @@ from coldopen_models.speech.registry import OPENAI_MODELS, POOL_AFTER
 Format = Literal["onnx", "ctranslate2"]
 
 # Raise one when its prepared files change, so that older ones are not loaded.
-LAYOUTS = {"onnx": 4, "ctranslate2": 3}
+LAYOUTS = {"onnx": 5, "ctranslate2": 3}
 READY_FILE = "model.bin"  # The weights of a CTranslate2 model.
 TOKENIZER_FILE = "tokenizer.json"
 OPENAI_PREFIX = "openai/whisper-"

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import tokenizers
 from faster_whisper.tokenizer import Tokenizer
-from numpy.typing import NDArray
 
 from coldopen_models.onnx_session import open_session
 from coldopen_models.speech.backend import MAX_TOKENS, Batching, Hypothesis, prompt
-from coldopen_models.speech.checkpoint import HEAD_SIZE, language_tokens, read_config
+from coldopen_models.speech.checkpoint import language_tokens, read_config
 from coldopen_models.speech.dtw import token_starts
 from coldopen_models.speech.guards import loop_start
+from coldopen_models.speech.onnx_batch import Batch, Tensors, continuation
 from coldopen_models.speech.sparse_attention import pattern
 from coldopen_models.speech.spectrogram import power
 from coldopen_models.speech.windows import RATE, WINDOW_SAMPLES, Floats, Window
@@ -30,8 +29,10 @@ BATCH_CHANNELS = 12 * 6 * 512
 LEAST_BATCH_WINDOWS = 6
 FAR_STEP = 5
 LANGUAGE_SAMPLES = 10 * RATE  # Enough to tell a language, at a quarter of a window's cost.
-
-Tensors = list[NDArray[Any]]
+GLANCE_SAMPLES = 5 * RATE  # With frames in pairs, a third of that again.
+CONFIRMED = 0.3  # At a glance English got at least this for being English, and others up to 0.23.
+CACHED_FRAMES = 125  # Every length that is encoded is a multiple of it.
+GUESSED_TOKENS = 10  # Checking this many at once takes little longer than writing one.
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Encoded:
 
 
 @dataclass
-class _Draft:
+class _Reading:
     window: Window
     no_speech: float
     in_language: float
@@ -58,36 +59,6 @@ class _Draft:
         tokens, probabilities = self.tokens[:-1], self.probabilities[:-1]
         seconds = (times / RATE).tolist()
         return Hypothesis(tokens, probabilities, seconds, self.no_speech, self.in_language)
-
-
-class _Batch:
-    """The decoder's state for windows that advance together."""
-
-    def __init__(self, session: Any, embeddings: NDArray[Any], memories: list[Tensors]) -> None:
-        self._session, self._embeddings = session, embeddings
-        self._names = [entry.name for entry in session.get_inputs()]
-        self._memory = [np.concatenate(parts) for parts in zip(*memories, strict=True)]
-        empty = np.zeros((*self._memory[0].shape[:2], 0, HEAD_SIZE), np.float32)
-        self._past = [empty] * (len(session.get_outputs()) - 2)
-        self.position = 0
-
-    def step(self, tokens: list[list[int]], asked: Sequence[int] = (0,)) -> tuple[Floats, Floats]:
-        """For each window, the probabilities after the `asked` tokens, and where it looks."""
-        embedded = self._embeddings[np.array(tokens)].astype(np.float32)
-        start, self.position = self.position, self.position + len(tokens[0])
-        places = np.arange(start, self.position), np.array(asked)
-        inputs = dict(
-            zip(self._names, [embedded, *places, *self._memory, *self._past], strict=True)
-        )
-        probabilities, attention, *self._past = self._session.run(None, inputs)
-        return probabilities, attention.copy()
-
-    def drop(self, row: int) -> None:
-        """The last row takes its place, so that no other is copied."""
-        for tensors in (self._memory, self._past):
-            for index, tensor in enumerate(tensors):
-                tensor[row] = tensor[-1]
-                tensors[index] = tensor[:-1]
 
 
 _vocabulary = cache(tokenizers.Tokenizer.from_buffer)  # Models of several sizes share one.
@@ -119,51 +90,85 @@ class OnnxBackend:
         return Encoded(self._memory(window.audio, WINDOW_SAMPLES, *shortcuts), window)
 
     def decode(
-        self, encoded: Sequence[Encoded], tokenizer: Tokenizer, context: Sequence[int] = ()
+        self,
+        encoded: Sequence[Encoded],
+        tokenizer: Tokenizer,
+        context: Sequence[int] = (),
+        drafts: Sequence[Sequence[int]] = (),
     ) -> list[Hypothesis]:
-        batch = _Batch(self._decoder, self._embeddings, [one.memory for one in encoded])
+        if not drafts:
+            return self._decode(encoded, tokenizer, context, ())
+        pairs = zip(encoded, drafts, strict=True)
+        return [self._decode([one], tokenizer, context, draft)[0] for one, draft in pairs]
+
+    def _decode(
+        self,
+        encoded: Sequence[Encoded],
+        tokenizer: Tokenizer,
+        context: Sequence[int],
+        draft: Sequence[int],
+    ) -> list[Hypothesis]:
+        """A window that has a draft comes alone, since it advances at its own pace."""
+        batch = Batch(self._decoder, self._embeddings, [one.memory for one in encoded])
         opening = prompt(tokenizer, context)
         # After its start token the model says whether there is speech, and in which language.
         asked = opening.index(tokenizer.sot), len(opening) - 1
         probabilities, attention = batch.step([opening] * len(encoded), asked)
-        drafts = [
-            _Draft(
+        readings = [
+            _Reading(
                 one.window,
                 float(first[tokenizer.no_speech]),
                 float(first[tokenizer.language]) if self.multilingual else 1.0,
             )
             for one, first in zip(encoded, probabilities[:, 0], strict=True)
         ]
-        active = list(drafts)
+        active, place = list(readings), 1
+        guessed: list[int] = []  # The decoder has seen them, and they are yet to be confirmed.
         probabilities[..., self._config["begin_suppress_tokens"]] = 0
         while True:
-            probabilities[..., self._suppressed] = 0
+            chances = probabilities[:, place]
+            chances[:, self._suppressed] = 0
             for row in reversed(range(len(active))):
-                draft = active[row]
-                token = int(probabilities[row, -1, : tokenizer.eot + 1].argmax())
-                stuck = loop_start(draft.tokens) is not None or batch.position >= MAX_TOKENS
-                draft.tokens.append(token)
-                draft.probabilities.append(float(probabilities[row, -1, token]))
-                draft.attention.append(attention[row])
+                reading = active[row]
+                token = int(chances[row, : tokenizer.eot + 1].argmax())
+                full = len(opening) + len(reading.tokens) >= MAX_TOKENS
+                stuck = full or loop_start(reading.tokens) is not None
+                reading.tokens.append(token)
+                reading.probabilities.append(float(chances[row, token]))
+                reading.attention.append(attention[row, :, place])
                 if token == tokenizer.eot or stuck:
                     batch.drop(row)
                     active[row] = active[-1]
                     active.pop()
             if not active:
-                return [draft.hypothesis() for draft in drafts]
-            probabilities, attention = batch.step([draft.tokens[-1:] for draft in active])
+                return [reading.hypothesis() for reading in readings]
+            if guessed[:1] == active[0].tokens[-1:]:
+                guessed, place = guessed[1:], place + 1
+                continue
+            batch.take_back(len(guessed))
+            room = min(GUESSED_TOKENS, MAX_TOKENS - batch.position - 1)
+            guessed, place = [*continuation(active[0].tokens, draft)[:room]], 0
+            fed = [[reading.tokens[-1], *guessed] for reading in active]
+            probabilities, attention = batch.step(fed, range(len(guessed) + 1))
 
     def _next_token(self, memory: Tensors, tokens: list[int]) -> Floats:
-        batch = _Batch(self._decoder, self._embeddings, [memory])
+        batch = Batch(self._decoder, self._embeddings, [memory])
         return np.array(batch.step([tokens], [len(tokens) - 1])[0][0, 0])
 
     def first_token_chance(self, window: Window, tokenizer: Tokenizer, token: int) -> float:
         memory = self.encode(window).memory
         return float(self._next_token(memory, prompt(tokenizer, ()))[token])
 
-    def languages(self, window: Window) -> dict[str, float]:
-        skip = max(window.samples.size - LANGUAGE_SAMPLES, 0) // 2
-        memory = self._memory(window.audio[skip : skip + LANGUAGE_SAMPLES], LANGUAGE_SAMPLES, 1, 1)
+    def languages(self, window: Window, expected: str | None = None) -> dict[str, float]:
+        if expected:
+            rough = self._languages(window, GLANCE_SAMPLES, 2)
+            if rough.get(expected, 0) >= max(CONFIRMED, *rough.values()):
+                return rough
+        return self._languages(window, LANGUAGE_SAMPLES, 1)
+
+    def _languages(self, window: Window, samples: int, stride: int) -> dict[str, float]:
+        skip = max(window.samples.size - samples, 0) // 2
+        memory = self._memory(window.audio[skip : skip + samples], samples, stride, 1)
         probabilities = self._next_token(memory, [self._config["decoder_start_token_id"]])
         ids = language_tokens(self.vocabulary)
         return {code: float(probabilities[token]) for code, token in ids.items()}

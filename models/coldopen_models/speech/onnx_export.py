@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from onnx import TensorProto
 
-from coldopen_models.quantisation import WEIGHT_RANGE
+from coldopen_models.quantisation import SEVEN_BIT_RANGE
 from coldopen_models.speech.checkpoint import HEAD_SIZE, Checkpoint
 from coldopen_models.speech.graph import WhisperGraph
 from coldopen_models.speech.onnx_backend import (
+    CACHED_FRAMES,
     DECODER_FILE,
     EMBEDDINGS_FILE,
     ENCODER_FILE,
@@ -46,15 +47,23 @@ def _encoder(g: WhisperGraph, pool_after: int | None, path: Path) -> None:
             x = g("Mul", g("Add", *(g("Slice", x, at, [END], [1], stride) for at in firsts)), 0.5)
         layer, heads = f"encoder.layers.{index}", config["encoder_attention_heads"]
         if index < (pool_after or 0):
-            x = g.sparse_attention(x, layer, heads, seen, bias)
+            mixed = g.sparse_attention(x, layer, heads, seen, bias)
         else:
-            [x] = g.self_attention(x, layer, heads)
-        x = g.feed_forward(x, layer)
+            [mixed] = g.self_attention(x, layer, heads)
+        x = _in_blocks(g, x, mixed, layer)
     x = g.norm(x, "encoder.layer_norm")
     mean = g("ReduceMean", x, [1])
     x = g("Sub", x, mean)
     layers = range(config["decoder_layers"])
     g.save(path, [part for i in layers for part in _memory(g, x, mean, f"decoder.layers.{i}")])
+
+
+def _in_blocks(g: WhisperGraph, x: str, mixed: str, layer: str) -> str:
+    """The rest of a layer, on so few frames at a time that they stay in the processor's cache."""
+    width = g.checkpoint.config["d_model"]
+    blocks = (g("Reshape", part, [-1, CACHED_FRAMES, width]) for part in (x, mixed))
+    x = g.each(lambda x, mixed: g.feed_forward(g.attended(x, mixed, layer), layer), *blocks)
+    return g("Reshape", x, [1, -1, width])
 
 
 def _convolution(g: WhisperGraph, x: str, name: str, stride: int) -> str:
@@ -73,8 +82,8 @@ def _memory(g: WhisperGraph, centred: str, mean: str, layer: str) -> list[str]:
     def in_bytes(part: str, order: list[int]) -> tuple[str, str]:
         weight, bias = g.checkpoint.affine(f"{layer}.encoder_attn.{part}_proj")
         x = g.affine(centred, weight, np.zeros_like(bias))
-        scale = g("Div", g.peak(g("Squeeze", x, [0]), 0), float(WEIGHT_RANGE))  # Quicker when flat.
-        scale = g("Unsqueeze", scale, [0])
+        peaks = g.peak(g("Squeeze", x, [0]), 0)  # Quicker when flat.
+        scale = g("Unsqueeze", g("Div", peaks, float(SEVEN_BIT_RANGE)), [0])
         steps = g("QuantizeLinear", g("Div", x, scale), 1.0, np.int8(0))
         by_head = g("Transpose", g("Reshape", steps, [1, 0, -1, HEAD_SIZE]), perm=order)
         return by_head, scale
@@ -89,7 +98,7 @@ def _memory(g: WhisperGraph, centred: str, mean: str, layer: str) -> list[str]:
 def _decoder(g: WhisperGraph, path: Path) -> None:
     """Inputs: embedding, positions, the places asked about, memory and past.
 
-    Outputs: the probabilities at each of those places, the last token's attention, and past.
+    Outputs: the probabilities and the attention at each of those places, and past.
     """
     config = g.checkpoint.config
     width, heads = config["d_model"], config["decoder_attention_heads"]
@@ -115,11 +124,11 @@ def _decoder(g: WhisperGraph, path: Path) -> None:
         layer = f"decoder.layers.{i}"
         shape: list[int | str] = ["batch", heads, "past", HEAD_SIZE]
         past = [g.input(f"past_{part}{i}", np.float32, *shape) for part in "kv"]
-        x, *kept = g.self_attention(x, layer, heads, *past)
+        mixed, *kept = g.self_attention(x, layer, heads, *past)
         present += kept
-        x, attention = _cross_attention(g, x, layer, memories[i])
+        x, attention = _cross_attention(g, g.attended(x, mixed, layer), layer, memories[i])
         if chosen := [head for at, head in config["alignment_heads"] if at == i]:
-            aligning.append(g("Gather", g("Gather", attention, -1, axis=2), chosen, axis=1))
+            aligning.append(g("Gather", g("Gather", attention, chosen, axis=1), asked, axis=2))
         x = g.feed_forward(x, layer)
     x = g("Gather", x, asked, axis=1)
     logits = g.linear(g.norm(x, "decoder.layer_norm"), "decoder.embed_tokens")

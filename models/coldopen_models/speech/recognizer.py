@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-METHOD = 2  # Raise it when the same models would give other words or times.
+METHOD = 3  # Raise it when the same models would give other words or times.
 MAX_LANES = 8  # Each holds a batch in memory; further cores go to threads within the lanes.
 LEAST_GPU_LANES = 3  # Two wait for the GPU, while the rest make spectrograms.
 CORES_A_READER = 3  # One reader keeps up with this many cores of Whisper.
@@ -103,9 +103,11 @@ class Recognizer:
             return ENGLISH
         return None
 
-    def languages(self, window: "Window", progress: Progress = silent) -> dict[str, float]:
-        """How likely each language is in the window."""
-        return self._backend(self._detector, progress).languages(window)
+    def languages(
+        self, window: "Window", progress: Progress = silent, expected: str | None = None
+    ) -> dict[str, float]:
+        """How likely each language is in the window. To confirm one is quicker."""
+        return self._backend(self._detector, progress).languages(window, expected)
 
     def batch_size(self, decoder: "Decoder | None", windows: int) -> int:
         """For an episode of about that many windows. The first batch, which has no decoder yet,
@@ -162,7 +164,8 @@ class Recognizer:
             raise LanguageError(f"The model '{model}' does not know the language '{language}'.")
 
         def languages(window: "Window") -> dict[str, float]:
-            return {language: 1.0} if self.only_language() else self.languages(window)
+            only = self.only_language()
+            return {only: 1.0} if only else self.languages(window, silent, language)
 
         def decoder_for(other: str) -> Decoder | None:
             if other == language or (insist and ENGLISH not in (language, other)):

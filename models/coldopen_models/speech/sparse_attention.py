@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from coldopen_models.speech.windows import Floats
 
-BLOCK_FRAMES = 100
+BLOCK_FRAMES = 250
 NEAR_FRAMES = 25  # On each side of a block.
 
 

@@ -168,3 +168,13 @@ def test_tokens_become_words(multilingual, window, language, text, expected):
     tokens = tokenizer.encode(text)
     hypothesis = Hypothesis(tokens, [1.0] * len(tokens), [i / 4 for i in range(len(tokens) + 1)], 0)
     assert [word.text for word in words_of(hypothesis, window, tokenizer)] == expected
+
+
+def test_a_laugh_that_two_readings_skip_is_not_split(backend, window):
+    def skips_a_little(hypothesis):
+        times = hypothesis.times
+        return only(hypothesis, [i for i in range(len(times) - 1) if not 8 < times[i] < 10])
+
+    faulty = Faulty(backend, skips_a_little, 9)
+    faulty.hear(window)
+    assert faulty.decodes == 2

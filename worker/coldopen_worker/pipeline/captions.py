@@ -4,6 +4,7 @@ Only the words' text changes. Their number and times stay, so the cuts and an ed
 hold, and the sound can be rendered meanwhile.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -48,9 +49,14 @@ def hear_again(
     if missing := sorted(span for span in paths if heard[span] is None):
         decoder = recognizer.clip_decoder(language, names, progress)
         windows = _windows(audio, missing, recognizer)
-        careful, size = recognizer.hears_clips_itself(language), decoder.batching.windows
-        starts = range(0, len(windows), size)
-        batches = [decoder.hear(windows[at : at + size], careful=careful) for at in starts]
+        most, at_once = decoder.batching
+        size = min(math.ceil(len(windows) / at_once), most) or 1
+        careful = recognizer.hears_clips_itself(language)
+        earlier = sorted((word for clip in clips for word in clip.words), key=lambda w: w.start)
+        batches = [
+            decoder.hear(windows[at : at + size], careful=careful, earlier=earlier)
+            for at in range(0, len(windows), size)
+        ]
 
     def finish() -> list[tuple[Word, ...]]:
         words = [word for batch in batches for word in batch.result()]

@@ -37,6 +37,7 @@ from coldopen.text.names import hints, listed
 from coldopen.text.scripts import in_script
 from coldopen.transcript import Transcript, Word
 from coldopen_models.analyser import Analyser
+from coldopen_models.memory import trim_heap
 from coldopen_models.selector import select_passages
 from coldopen_models.speech.recognizer import Recognizer
 from coldopen_worker.pipeline.captions import hear_again, recaptioned
@@ -92,6 +93,7 @@ class Pipeline:
             on_survey=partial(files.save, SURVEY),
             on_words=on_words,
         )
+        trim_heap()
         return replace(heard, words=in_script(heard.words, language))
 
     def analyse(

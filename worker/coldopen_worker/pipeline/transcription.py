@@ -230,12 +230,13 @@ class _Job:
         if not self._voting or not windows or piece.frames <= self.ballot.frames:
             return
         step = -(-len(windows) // (1 if self.ballot.votes else OPENING_VOTES))
-        chances = cache(lambda index: self._recognizer.languages(windows[index], self._progress))
+        detect, leader = self._recognizer.languages, self.ballot.leader
+        chances = cache(lambda index: detect(windows[index], self._progress, leader))
         groups = [range(len(windows))[at : at + step] for at in range(0, len(windows), step)]
         voters = [group[(len(group) - 1) // 2] for group in groups for _ in group]
         # Where they disagree, as after a foreign ad, none can speak for its neighbours.
         leaders = {LanguageVotes(chances(voter)).leader for voter in voters}
-        if len({self.ballot.leader, *leaders} - {None}) > 1:
+        if len({leader, *leaders} - {None}) > 1:
             voters = list(range(len(windows)))
         votes: Counter[str] = Counter(self.ballot.votes)
         for window, voter in zip(windows, voters, strict=True):
