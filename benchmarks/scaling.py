@@ -16,8 +16,8 @@ square, began = numpy.ones((1000, 1000), "float32"), time.perf_counter()
 print(time.perf_counter() - began)
 """
 PLAIN_WORK = {
-    "in a Python loop": "for number in range(30_000_000): number * number",
-    "multiplying matrices": "for _ in range(100): square @ square",
+    "in a Python loop": "for number in range(20_000_000): number * number",
+    "multiplying matrices": "for _ in range(60): square @ square",
 }
 
 
@@ -58,16 +58,15 @@ def _ceiling(program: str) -> float:
 
 
 def two_workers(servers: Servers, jobs: int, minutes: float) -> None:
-    """Each worker does `jobs` episodes, after the sample has warmed it."""
+    """Each worker does `jobs` episodes. Both times include a worker's first job."""
     for what, work in PLAIN_WORK.items():
         row(f"Two processes against one, {what}", f"{_ceiling(TIMED % work):.2f} times", "")
     with deployed(servers, STORAGE_URL="") as site:
-        audio, sample = long_episode(site.folder, [], minutes * 60)[0], SAMPLE["file"][1]
+        audio = long_episode(site.folder, [], minutes * 60)[0].read_bytes()
         seconds = []
         for count, (name, core) in enumerate({"first": 1, "second": 0}.items(), 1):
             _add_worker(site, name, core)
-            _seconds_for(site, sample, count)
-            seconds.append(_seconds_for(site, audio.read_bytes(), count * jobs))
+            seconds.append(_seconds_for(site, audio, count * jobs))
         one, two = seconds
         row(
             f"Two one-core workers against one, on episodes of about {minutes:g} minutes",

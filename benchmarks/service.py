@@ -195,6 +195,7 @@ def main() -> None:
     parser.add_argument("--noise-seconds", type=float, default=30)
     parser.add_argument("--seconds", type=float, default=4, help="for each download run")
     parser.add_argument("--only", action="append", choices=PARTS)
+    parser.add_argument("--no-postgresql", action="store_true", help="but for workers and restart")
     options = parser.parse_args()
     parts = options.only or PARTS
     row("Measure", "Result", "Target")
@@ -204,7 +205,7 @@ def main() -> None:
     with running_servers() as servers:
         # Nothing is cut off here, so the tests' slow relay is left out.
         servers.s3.variables["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{servers.s3.inner_port}"
-        for where in None, servers:
+        for where in [None] if options.no_postgresql else [None, servers]:
             if "requests" in parts:
                 requests_at_scale(where, options.episodes, options.seconds)
             if "catalogue" in parts:
