@@ -45,6 +45,7 @@ def test_a_download_becomes_the_episode_only_if_it_is_the_whole_audio(site, clie
     assert only_episode(client, host, feeds.item(1, "/b.mp3", seconds=1800)) == path
     client.post(f"{path}/retry", json={"any_length": True})
     assert client.done(path)["duration"] == pytest.approx(45, abs=0.2)
+    assert "45 s of audio, where the feed states 1800 s" in client.get(path).text
     assert len([name for name in site.stored(path) if name.startswith("source/")]) == 1
 
 

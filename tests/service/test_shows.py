@@ -171,15 +171,17 @@ def test_the_command_makes_a_feeds_trailers_with_no_server(site, host, audio, tm
         return subprocess.run(command, env=environment, text=True, capture_output=True)
 
     feeds.serve(host, "/audio.mp3", audio["file"][1])
-    url = feeds.serve(host, "/feed", feeds.document(map(feeds.item, (1, 2, 3))))
+    overstated = feeds.item(3, seconds=1800, size="")
+    url = feeds.serve(host, "/feed", feeds.document([feeds.item(1), feeds.item(2), overstated]))
     (listed := tmp_path / "shows.opml").write_text(feeds.opml(f"{host.url}/gone", url), "utf-16")
     run = feed(listed, "--dry-run")
     gone, found = map(json.loads, run.stdout.splitlines())
-    assert (run.returncode, found["hours"]) == (1, 0.04) and "not an RSS" in gone["error"]
+    assert (run.returncode, found["episodes"]) == (1, 3) and "not an RSS" in gone["error"]
     run = feed(url, "--newest", 1, "--seconds", 30, "-o", tmp_path / "out")
     assert run.returncode == 0, run.stderr
     assert json.loads(run.stdout)["episodes"]["cancelled"] == 2
     [file] = (tmp_path / "out").iterdir()
     [made] = json.loads(run.stdout)["trailers"]
     assert made["file"] == str(file) and all(reason in run.stderr for reason in made["review"])
+    assert "where the feed states 1800 s" in made["review"][-1]
     assert file.name.startswith("Episode-3-") and len(recordings.read(file)) > 20 * recordings.RATE

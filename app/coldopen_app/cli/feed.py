@@ -165,6 +165,7 @@ def _work(settings: "Settings", database: "Database", show: "Show") -> None:
     start_logging()
     # A database that others share has their storage too, which must not be mistaken.
     (require_mark if settings.database_url else leave_mark)(open_files(settings))
+    shows.doubt_durations(database, show)  # A person is here to read the reason.
     runner = Runner(settings, database)
     with runner.on_duty(which=shows.jobs_of(show)):
         while shows.has_work(database, show):

@@ -54,8 +54,7 @@ class JobHandler:
         if not files.source.provide(episode.digest, source):
             raise SourceGoneError
         is_first = not files.checkpoints.names()
-        if is_first and episode.url:
-            check_download(source, episode)
+        doubts = check_download(source, episode) if is_first and episode.url else []
         if is_first and order.twin:
             EpisodeFiles.of(store, order.twin).checkpoints.copy_to(files.checkpoints)
         others = boilerplate.Neighbours(store, order.neighbours)
@@ -81,6 +80,7 @@ class JobHandler:
             raise SourceGoneError
         stored = files.trailer(job.id, job.attempt)
         result = publish(stored, trailer, output, used.ids)
+        result["review"] = [*result["review"], *doubts]
         corrections = correcting.load(files)  # Afresh, since the job may have taken minutes.
         corrected = partial(correct_analysis, analysis, corrections)
         result = correcting.bring_up_to_date(stored, result, corrections, corrected)

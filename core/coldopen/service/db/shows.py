@@ -75,6 +75,13 @@ def has_work(database: Database, show: Show) -> bool:
         return transaction.execute(sa.select(busy)).scalar_one()
 
 
+def doubt_durations(database: Database, show: Show) -> None:
+    """Where a duration is all that the feed states, a far shorter download is taken for review."""
+    unsized = episodes.c.show_id == show.id, episodes.c.size.is_(None)
+    with database.begin() as transaction:
+        transaction.execute(episodes.update().where(*unsized).values(any_length=True))
+
+
 def write(transaction: sa.Connection, show_id: str, **values: Any) -> Show:
     """This also locks the show, so that changes to its jobs happen one after the other."""
     change = shows.update().where(shows.c.id == show_id).values({"id": shows.c.id} | values)
