@@ -93,6 +93,9 @@ def test_an_edit_with_its_sound_becomes_a_video_on_a_worker(site, client, host, 
     newer = client.post(f"{path}/videos", json={"aspect": "1:1"}).json()
     assert [each["id"] for each in client.get(f"{path}/videos").json()["videos"]] == [newer["id"]]
     assert client.request("DELETE", f"{path}/videos/{newer['id']}").status_code == 204
+    plain = client.post(f"{path}/videos").json()
+    assert plain["aspect"] == "9:16"
+    assert client.request("DELETE", f"{path}/videos/{plain['id']}").status_code == 204
     until(lambda: not any(made["id"] in name for name in site.stored(path)))
 
 

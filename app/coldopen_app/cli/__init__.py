@@ -45,4 +45,4 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="coldopen")
 def main() -> None:
-    """Turn podcast episodes into short audio trailers."""
+    """Turn podcast episodes into short trailers, as audio or captioned video."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from coldopen import limits
-from coldopen.errors import ColdopenError
+from coldopen.errors import BadInputError, ColdopenError
 from coldopen.styles import Style
 from coldopen_app.cli import inputs
 from coldopen_app.cli.inputs import Command
@@ -42,8 +42,14 @@ def _selection_options(command: Command) -> Command:
             metavar="N",
             help="With --style soundbite: take the Nth best.",
         ),
-        click.option("--style", type=styles, default=Style.TRAILER.value),
-        click.option("--seconds", type=seconds, default=limits.DEFAULT_TRAILER_SECONDS),
+        click.option("--style", type=styles, default=Style.TRAILER.value, help="What to look for."),
+        click.option(
+            "--seconds",
+            type=seconds,
+            default=limits.DEFAULT_TRAILER_SECONDS,
+            metavar="N",
+            help="The trailer's length.",
+        ),
     ):
         command = option(command)
     return command
@@ -74,6 +80,8 @@ def trailer(
 
     outputs = Outputs.take(choices, episode, transcript, clips)
     wanted = inputs.read_clips(clips) if clips else ()
+    if episode.suffix.lower() in (".srt", ".vtt") and inputs.is_transcript(episode):
+        raise BadInputError("A trailer needs the audio; its transcript goes after --transcript.")
     options, sound = inputs.options(choices), outputs.read_sound()
     settings, pipeline = inputs.start(model)
     supplied = inputs.read_transcript(transcript, options.language) if transcript else None
@@ -121,7 +129,10 @@ def transcribe(episode: Path, format: "Format", model: str | None, **choices: An
 @_selection_options
 @inputs.speech_options
 def analyze(files: tuple[str, ...], model: str | None, as_json: bool, **choices: Any) -> None:
-    """Score audio, transcripts or plain text, and show the picks without cutting them."""
+    """Score episodes and show the picks, without cutting them.
+
+    Each of FILES is audio, a transcript or plain text.
+    """
     from coldopen.results.trailer import describe_analysis
     from coldopen.structure.chapters.written_titles import kept_titles
     from coldopen_app.cli.progress import bars

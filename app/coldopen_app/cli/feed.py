@@ -71,7 +71,7 @@ def feed(
     client: str,
     **given: Any,
 ) -> None:
-    """Follow a show: queue every episode of its RSS feed for `serve`, and print JSON.
+    """Follow a show's RSS feed. It queues every episode for `serve`, and prints JSON.
 
     URL may also be an OPML list's address or file. Each of its shows then gets a line.
     """

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +23,16 @@ if TYPE_CHECKING:
     from coldopen.transcript import Transcript
     from coldopen_worker.pipeline.pipeline import Pipeline
 
+
+class _LocalPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value).startswith(("http://", "https://")):
+            self.fail("Give a file, not an address. `coldopen feed` takes a show's.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 Command = Callable[..., None]
-FILE = click.Path(path_type=Path, readable=False)
+FILE = _LocalPath(path_type=Path, readable=False)
 _MEDIA_SUFFIXES = {"aac", "flac", "m3u", "m3u8", "m4a", "mp3", "mp4", "ogg", "opus", "wav"}
 
 transcript_option = click.option(
@@ -49,7 +57,11 @@ def options(choices: dict[str, Any]) -> "Options":
         return Options(**choices)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise click.BadParameter(fault["msg"], param_hint=f"--{fault['loc'][0]}") from error
+        raise click.BadParameter(_complaint(fault), param_hint=f"--{fault['loc'][0]}") from error
+
+
+def _complaint(fault: Mapping[str, Any]) -> str:
+    return f"{fault['msg'].removeprefix('Value error, ').rstrip('.')}."
 
 
 def start(model: str | None) -> tuple["Settings", "Pipeline"]:
@@ -147,7 +159,7 @@ def read_clips(path: Path) -> list["Wanted"]:
         fault = error.errors()[0]
         number, _, *field = fault["loc"]
         place = ", ".join([str(path), f"clip {int(number) + 1}", *map(str, field)])
-        raise BadInputError(f"{place}: {fault['msg'].removeprefix('Value error, ')}.") from None
+        raise BadInputError(f"{place}: {_complaint(fault)}") from None
 
 
 def audio_cache(path: Path, settings: "Settings") -> "Files":

@@ -1,5 +1,6 @@
 """What `trailer` writes: sound or video, with the show's own music, and files for an editor."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 ASPECTS = click.Choice([aspect.value for aspect in Aspect])
 _VIDEO = ".mp4"
+# Any other name gets an MP3, which under one of these would mislead players and platforms.
+_UNWRITTEN = re.compile(r"\.(aac|aiff?|avi|flac|gif|m4[bv]|mkv|mov|og[agv]|opus|webm|wm[av])")
 
 
 def sound_options(command: Command) -> Command:
@@ -47,6 +50,7 @@ def output_options(command: Command) -> Command:
             "--handles",
             type=click.FloatRange(0, limits.MAX_HANDLE_SECONDS),
             default=limits.DEFAULT_HANDLE_SECONDS,
+            metavar="N",
             help="Seconds to spare on each side of those clips.",
         ),
         click.option(
@@ -59,7 +63,12 @@ def output_options(command: Command) -> Command:
         click.option(
             "--show", metavar="NAME", help="Above a video's title. Default: the album tag."
         ),
-        click.option("--cover", type=inputs.FILE, metavar="FILE", help="Default: the episode's."),
+        click.option(
+            "--cover",
+            type=inputs.FILE,
+            metavar="FILE",
+            help="A picture in place of the episode's cover.",
+        ),
         picture_option,
         click.option("--aspect", type=ASPECTS, help="A video's shape.  [default: 9:16]"),
         click.option(
@@ -97,6 +106,8 @@ class Outputs:
         wanted = cls(**values)
         if for_video and not wanted.is_video:
             raise click.UsageError(f"{for_video} is for a video: give an output that ends in .mp4.")
+        if _UNWRITTEN.fullmatch(suffix := wanted.output.suffix.lower()):
+            raise click.UsageError(f"Coldopen writes .mp3, .m4a, .wav and .mp4, but not {suffix}.")
         sources = [episode, *others, wanted.cover, wanted.intro, wanted.bed, wanted.outro]
         inputs.check_output(wanted.output, sources)
         if (target := wanted.handoff) and target.suffix.lower() == ".zip":

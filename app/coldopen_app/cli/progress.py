@@ -31,6 +31,8 @@ def bars() -> Iterator[Callable[[str, float], None]]:
 
         def report(stage: str, fraction: float) -> None:
             if stage not in tasks:
+                if fraction >= 1:  # Its result was in the cache.
+                    return
                 label = _LABELS.get(stage, stage)
                 tasks[stage] = display.add_task(label, total=1)
                 if not console.is_terminal:

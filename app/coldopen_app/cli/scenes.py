@@ -16,7 +16,7 @@ _output = click.option(
 
 @click.group()
 def scenes() -> None:
-    """Export scenes to brat; train and evaluate on brat files such as ScANT's."""
+    """Export scenes to brat; train and evaluate on its files."""
 
 
 @scenes.command()

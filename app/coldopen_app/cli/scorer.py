@@ -49,7 +49,7 @@ def need_training_extra() -> None:
 def train(
     episodes: Path | None, data: Path | None, part: str, encoder: str | None, output: Path
 ) -> None:
-    """Fine-tune the sentence scorer. COLDOPEN_SCORER_DIR loads the result."""
+    """Tune the scorer, or make a shipped model anew. COLDOPEN_SCORER_DIR loads a scorer."""
     if bool(episodes) == bool(data):
         raise click.UsageError("Give either --episodes or --data.")
     if episodes and (encoder or part != "english"):
@@ -96,7 +96,7 @@ def train(
 )
 @click.option("--limit", type=click.IntRange(1), help="At most this many episodes a table.")
 def evaluate(data: Path, tables: tuple[str, ...], limit: int | None) -> None:
-    """Measure the scorer, and any language model, beside baselines. Prints Markdown."""
+    """Measure the models beside baselines. Prints Markdown."""
     need_training_extra()
     from coldopen.settings import read_settings
     from coldopen_app.cli.progress import bars

@@ -32,7 +32,7 @@ def _stop_on_signals(stop: Callable[[float], None], drain_seconds: float) -> Non
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 def serve(host: str, port: int) -> None:
-    """Run the HTTP API. Without COLDOPEN_REDIS_URL it also makes the trailers."""
+    """Run the API and the dashboard. Without COLDOPEN_REDIS_URL it also makes the trailers."""
     from coldopen.service.logs import start_logging
     from coldopen.settings import read_settings
     from coldopen_app.context import Service
@@ -67,7 +67,7 @@ def serve(host: str, port: int) -> None:
     "--check", is_flag=True, help="Only tell, by exit status, if one is alive on this host."
 )
 def worker(check: bool) -> None:
-    """Make trailers for a `serve` that queues to COLDOPEN_REDIS_URL."""
+    """Make trailers for `serve`. Both need COLDOPEN_REDIS_URL."""
     from coldopen.errors import ColdopenError
     from coldopen.service.db.database import Database
     from coldopen.service.dispatch import Dispatch
@@ -100,7 +100,10 @@ def _database() -> "Database":
 @click.command()
 @click.option("--dry-run", is_flag=True, help="Tell what differs, and change nothing.")
 def reconcile(dry_run: bool) -> None:
-    """After a restore, drop what only the database or only the files have, and print JSON."""
+    """Make the database and the files agree after a restore.
+
+    It drops what only one of them has, and prints JSON.
+    """
     from coldopen.service.episode_files import open_files
     from coldopen.service.reconcile import compare, mend
     from coldopen.settings import read_settings

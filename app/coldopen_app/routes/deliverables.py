@@ -113,13 +113,13 @@ def _added_id(desk: EditSession) -> str | None:
 
 @router.post("/v1/episodes/{id}/videos", status_code=202, responses=documented(400, 413))
 def add_video(
-    request: Request, response: Response, desk: OwnDesk, wanted: VideoRequest
+    request: Request, response: Response, desk: OwnDesk, wanted: VideoRequest | None = None
 ) -> VideoView:
     """Has a worker render the present trailer. Asking twice makes one video.
 
     It takes the place of an older one of the same shape and picture.
     """
-    service = service_of(request)
+    service, wanted = service_of(request), wanted or VideoRequest()
     intake.check_queue(service, desk.episode.client, Priority.NORMAL)
     intake.check_disk(service, 0)
     order = VideoOrder.of(desk.edit or desk.job, _added_id(desk), wanted.aspect, wanted.picture)

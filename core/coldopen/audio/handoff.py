@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
+from textwrap import shorten
 
 import av
 import numpy as np
@@ -56,7 +57,8 @@ def handoff_files(
     for number, (clip, span, samples) in enumerate(zip(clips, spans, excerpts, strict=True), 1):
         # A decoded MP3 can overshoot full scale, where integers would clip it.
         samples = samples / np.abs(samples).max(initial=1)
-        words = re.sub(r"[\s\x00-/:-@\[-`{-\x7f]+", "-", clip.text[:_NAME_CHARACTERS]).strip("-")
+        opening = shorten(clip.text, _NAME_CHARACTERS, placeholder="") or clip.text
+        words = re.sub(r"[\s\x00-/:-@\[-`{-\x7f]+", "-", opening[:_NAME_CHARACTERS]).strip("-")
         yield f"{number:02}-{words or 'clip'}.wav", _broadcast_wave(samples, span.start)
 
 

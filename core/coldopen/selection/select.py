@@ -91,7 +91,7 @@ def _clip(analysis: Analysis, pick: Pick) -> Clip:
         role = "the episode's introduction" if pick.is_lead else "a strong moment"
         reason = f"The language model chose it as {role}."
     elif score < _WEAK:
-        reason = "The best of what was left to fill the time."
+        reason = "The best available, though not a strong moment."
     elif pick.is_lead:
         reason = "Says what the episode is about."
     elif mean("story") >= YES:

@@ -164,8 +164,17 @@ def test_mistakes_in_the_request_are_explained(run, sample, tmp_path):
     assert "is an input" in run("trailer", episode, "-o", episode).stderr
     assert "cannot be written" in run("trailer", episode, "-o", tmp_path / "no/out.mp3").stderr
     assert "COLDOPEN_THREADS is not" in run("transcribe", episode, COLDOPEN_THREADS="x").stderr
+    assert "but not .mov" in run("trailer", episode, "-o", tmp_path / "clip.MOV").stderr
+    assert "not an address" in run("trailer", "https://example.invalid/a.mp3").stderr
+    assert "--soundbite: it needs the style" in run("analyze", episode, "--soundbite", 2).stderr
+    (subtitles := tmp_path / "a.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nHello.\n")
+    assert "after --transcript" in run("trailer", subtitles).stderr
     untimed = ["--transcript", sample.with_name("script.txt"), "-o", tmp_path / "out.mp3"]
     assert "needs times" in run("trailer", episode, *untimed).stderr
+
+
+def test_help_cuts_no_commands_summary_short(run):
+    assert "..." not in run("--help").stdout.partition("Commands:")[2]
 
 
 def test_help_imports_no_heavy_library():
