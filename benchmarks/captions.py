@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/captions.py REFERENCE_FOLDER
 
-The clips are every other sentence of eight words or more in each recording that has a .txt.
+The clips are the sentences of eight words or more in each recording that has a .txt. Odd and even
+ones are heard apart, so that each lacks its context, as in a trailer.
 """
 
 import sys
@@ -50,17 +51,18 @@ def measure(audio: Path, recognizer: Recognizer, files: Files) -> list[int]:
     words = transcribe(audio, recognizer, files, silent).words
     ends = [at for at, word in enumerate(words, 1) if word.text[-1] in STOPS]
     first = [words[start:stop] for start, stop in pairwise(sorted({0, *ends, len(words)}))]
-    chosen = [at for at, sentence in enumerate(first) if len(sentence) >= LEAST_WORDS][::2]
-    clips = [Clip(first[at], Span(0, 0)) for at in chosen]
+    chosen = [at for at, sentence in enumerate(first) if len(sentence) >= LEAST_WORDS]
     second = list(first)
-    heard = hear_again(audio, clips, recognizer, "en", (), files, silent)()
-    for at, again in zip(chosen, heard, strict=True):
-        second[at] = reworded(first[at], again)
+    for half in (chosen[::2], chosen[1::2]):
+        clips = [Clip(first[at], Span(0, 0)) for at in half]
+        heard = hear_again(audio, clips, recognizer, "en", (), files, silent)()
+        for at, again in zip(half, heard, strict=True):
+            second[at] = reworded(first[at], again)
     whole = jiwer.process_words(said, accuracy.normalised(text_of(words), fold_ok=True))
     return [
         len(said.split()),
         whole.substitutions + whole.deletions + whole.insertions,
-        sum(len(clip.words) for clip in clips),
+        sum(len(first[at]) for at in chosen),
         errors(said, first, chosen),
         errors(said, second, chosen),
     ]

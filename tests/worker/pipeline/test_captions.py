@@ -25,6 +25,8 @@ def said(text, start=0):
         ("Just book a meme with Cynthia.", "Just book a meeting with Synthesia.", None),
         ("We use open a eye for that.", "We use OpenAI for that.", None),
         ("It is alot of work.", "It is a lot of work.", None),
+        ("It bent the girders there.", "It bent the gurgers~ there.", "It bent the girders there."),
+        ("Ask tight water today.", "Ask Tidewater~ today.", "Ask Tidewater today."),
         ("It is work.", "It is hard work.", None),
         ("It is work.", "It is hard~ work.", "It is work."),
         ("It is the~ hard work.", "It is hard work.", None),

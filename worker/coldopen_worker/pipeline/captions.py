@@ -5,9 +5,10 @@ hold, and the sound can be rendered meanwhile.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from difflib import SequenceMatcher
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from coldopen.audio.decode import read_speech
@@ -109,6 +110,17 @@ def _letters(word: Word) -> str:
     return "".join(filter(str.isalnum, word.text.casefold()))
 
 
+def _outweighs(second: Sequence[Word], first: Sequence[Word], named: Set[str]) -> bool:
+    """The larger model mishears too, so the surer of the two is believed. A name always is."""
+    if any(_bare(word) in named for word in second):
+        return True
+    return fmean(word.confidence for word in second) >= fmean(word.confidence for word in first)
+
+
+def _bare(word: Word) -> str:
+    return word.text.strip(" .,?!").removesuffix("'s")
+
+
 def reworded(
     first: Sequence[Word], second: Sequence[Word], names: Sequence[str] = ()
 ) -> tuple[Word, ...]:
@@ -128,7 +140,7 @@ def reworded(
         if kind == "equal":
             # Sentences stay as first heard, since the second hearing's windows break within them.
             for place, word in enumerate(said, start):
-                if word.text.strip(" .,?!") in named:
+                if _bare(word) in named:
                     texts[place] = word.text
         elif kind == "insert":
             if 0 < start <= last and min(word.confidence for word in said or first) > DOUBTED:
@@ -137,7 +149,7 @@ def reworded(
             doubted = max(word.confidence for word in first[start:stop]) <= DOUBTED
             if doubted and start and stop <= last and lost <= MOST_LOST_WORDS:
                 texts[start:stop] = [""] * lost
-        elif said and lost <= MOST_LOST_WORDS:
+        elif said and lost <= MOST_LOST_WORDS and _outweighs(said, first[start:stop], named):
             texts[start:stop] = [""] * (stop - start)
             for place, word in enumerate(said):
                 texts[start + place * (stop - start) // len(said)] += word.text
