@@ -36,6 +36,10 @@ def family(language: str) -> str:
     return "english" if language == ENGLISH else "multilingual"
 
 
+def _critic_folder(language: str) -> Path:
+    return SHIPPED / f"{family(language)}-critic"
+
+
 class Analyser:
     """Imports and loads late: an episode that was analysed before needs no scorer."""
 
@@ -52,7 +56,12 @@ class Analyser:
 
     def identity(self, language: str) -> str:
         """Changes with anything that shapes an analysis: weights, encoder, code or splitter."""
-        folder = self.folder(language)
+        return self._identity(self.folder(language))
+
+    def critic_identity(self, language: str) -> str:
+        return self._identity(_critic_folder(language))
+
+    def _identity(self, folder: Path) -> str:
         if folder not in self._identities:
             code = [zlib.crc32(file.read_bytes()) for file in _CODE]
             self._identities[folder] = key(model_cache.identity(folder), code, version("spacy"))
@@ -62,7 +71,7 @@ class Analyser:
         return self._network(self.folder(language), progress)
 
     def critic(self, language: str, progress: Progress = silent) -> Network:
-        return self._network(SHIPPED / f"{family(language)}-critic", progress)
+        return self._network(_critic_folder(language), progress)
 
     def _network(self, folder: Path, progress: Progress) -> Network:
         with self._loading:

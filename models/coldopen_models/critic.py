@@ -1,12 +1,15 @@
 """The critic: a second BERTSum, which reads a passage or a whole trailer and nothing around it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
+from coldopen.cache import cached, key
 from coldopen.columns import Numbers
 from coldopen.selection.critic import RATINGS, VERDICTS, Sentences, Verdict
+from coldopen.storage import Files
 from coldopen_models.bertsum.inputs import TokenizedEpisode
 from coldopen_models.bertsum.runtime import Network
 
@@ -24,10 +27,18 @@ def trailer_text(title: str, clips: Sequence[Sentences]) -> list[str]:
     return [f"Trailer: {title[:_TITLE_CHARACTERS]}", *lines]
 
 
+@dataclass(frozen=True)
+class Readings:
+    logits: list[list[list[float]]]  # By text, sentence and head.
+
+
 class BertSumCritic:
-    def __init__(self, network: Callable[[], Network], title: str) -> None:
-        """The network is asked for late: top-k and a language model's cut need none."""
-        self._network, self._title = network, title
+    def __init__(
+        self, network: Callable[[], Network], title: str, files: Files | None = None
+    ) -> None:
+        """The network is asked for late: top-k, a language model's cut, and texts whose readings
+        are in `files` need none."""
+        self._network, self._title, self._files = network, title, files
 
     def rate(self, passages: Sequence[Sentences]) -> list[Numbers]:
         read = self._read([passage_text(self._title, sentences) for sentences in passages])
@@ -40,6 +51,13 @@ class BertSumCritic:
         return [dict(zip(VERDICTS, vote, strict=True)) for vote in votes]
 
     def _read(self, texts: Sequence[Sentences]) -> list[Numbers]:
+        def read() -> Readings:
+            return Readings([logits.tolist() for logits in self._logits(texts)])
+
+        found = cached(self._files, f"{key(texts)}.json", Readings, read) if self._files else read()
+        return [*map(np.array, found.logits)]
+
+    def _logits(self, texts: Sequence[Sentences]) -> list[Numbers]:
         network = self._network()
         tokenized = [TokenizedEpisode(text, network.tokenizer) for text in texts]
         windows = [[text.window(rows) for rows in text.ranges()] for text in tokenized]

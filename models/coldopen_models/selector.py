@@ -39,6 +39,8 @@ def select_passages(
         )
 
     critic = BertSumCritic(
-        lambda: analyser.critic(analysis.language, progress), options.title or ""
+        lambda: analyser.critic(analysis.language, progress),
+        options.title or "",
+        files.under(f"critic-{analyser.critic_identity(analysis.language)}"),
     )
     return select(analysis, options, critic, ask if settings.llm_url else None, avoid)

@@ -10,6 +10,7 @@ from coldopen.settings import Settings
 from coldopen_models.analyser import _CODE, SHIPPED, Analyser
 from coldopen_models.bertsum.inputs import HEADS, WINDOW_TOKENS, TokenizedEpisode, as_spoken
 from coldopen_models.bertsum.smoothing import probabilities
+from coldopen_models.critic import BertSumCritic
 from episodes import transcript
 
 EPISODES = {
@@ -107,3 +108,12 @@ def test_an_analysis_is_named_by_its_weights_and_its_code(tmp_path, monkeypatch)
     second = identity()
     monkeypatch.setattr("coldopen_models.analyser._CODE", _CODE[1:])
     assert len({first, second, identity()}) == 3
+
+
+def test_the_critic_reads_a_text_once(analyser, files):
+    def rate(network, title="Bees"):
+        return BertSumCritic(network, title, files).rate([EPISODES["en"][:2]])
+
+    first = rate(lambda: analyser.critic("en"))
+    np.testing.assert_equal(rate(None), first)
+    assert not np.array_equal(rate(lambda: analyser.critic("en"), "Taxes"), first)
