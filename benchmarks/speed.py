@@ -23,7 +23,6 @@ from pathlib import Path
 
 import accuracy
 import av
-from huggingface_hub import hf_hub_download
 from tables import table
 
 from coldopen.audio.decode import probe
@@ -37,8 +36,12 @@ from coldopen_worker.pipeline.pipeline import Pipeline
 
 MODEL = "base.en"
 PEER_BATCH_SIZES = ("1", "2", "4", "8")
-FEATURES = ("transcribe --format srt", "analyze --json", "chapters", "stories", "strip-promos")
-SHORT_MINUTES, LONG_ROUNDS = 24, 10
+FEATURES = (
+    *("transcribe --format srt", "analyze --json", "chapters", "stories", "strip-promos", "arc"),
+    *("trailer", "trailer --seconds 90", "trailer --style soundbite", "trailer --handoff a.zip"),
+)
+FRESH_FEATURES = ("trailer --style intro", "trailer --transcript own.srt")  # With nothing cached.
+JOINED_MINUTES = ((3, 1), (24, 1), (24, 10))  # And how many times they are repeated.
 COLDOPEN = Path(sys.executable).with_name("coldopen")
 # A process's peak memory starts from its parent's, so a small parent launches each one.
 LAUNCHER = """import os, subprocess, sys
@@ -99,7 +102,7 @@ class Benchmark:
     COST = ("Seconds", "CPU seconds", "Peak MB")
 
     def __init__(self, arguments: argparse.Namespace, work: Path) -> None:
-        audio, self.openvino_folder = arguments.audio, arguments.openvino
+        audio, self.openvino_folder = arguments.audio.absolute(), arguments.openvino
         self.peer_batch, self.with_defaults = arguments.peer_batch, arguments.peer_defaults
         self.reference, self.work = audio / "reference", work
         self.recordings = sorted(self.reference.glob("osce-*.mp3"))
@@ -116,7 +119,9 @@ class Benchmark:
         environment |= {"COLDOPEN_CACHE_DIR": str(self.work), "COLDOPEN_DEVICE": "cpu"}
         launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
         began = time.perf_counter()
-        done = subprocess.run(launch, env=environment, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            launch, env=environment, cwd=self.work, capture_output=True, text=True, check=False
+        )
         elapsed = time.perf_counter() - began
         if done.returncode:
             raise SystemExit(f"{command} failed:\n{done.stderr}")
@@ -129,14 +134,14 @@ class Benchmark:
             shutil.rmtree(self.work / "episodes", ignore_errors=True)
         return self.run(COLDOPEN, *arguments)
 
-    def trailer(self, audio: Path, *options: object, fresh: bool = True) -> Run:
-        return self.coldopen("trailer", audio, "-o", self.work / "out.mp3", *options, fresh=fresh)
+    def trailer(self, audio: Path) -> Run:
+        return self.coldopen("trailer", audio)
 
     def transcribe(self, audio: Path, model: str = MODEL) -> Run:
         return self.coldopen("transcribe", audio, "--model", model, "--format", "json")
 
     def peer(self, batch: str, audio: Path) -> Run:
-        script = Path(__file__).with_name("peer.py")
+        script = Path(__file__).absolute().with_name("peer.py")
         return self.run(sys.executable, script, self.peer_model, self.cores, batch, audio)
 
     @cached_property
@@ -156,7 +161,7 @@ class Benchmark:
 
     def openvino(self, audio: Path) -> Run:
         python, model = self.openvino_folder / "bin/python", self.openvino_folder / MODEL
-        script = Path(__file__).with_name("peer_openvino.py")
+        script = Path(__file__).absolute().with_name("peer_openvino.py")
         return self.run(python, script, model, self.work / "compiled", self.cores, audio)
 
     def accuracy(self) -> None:
@@ -176,16 +181,10 @@ class Benchmark:
         )
 
     def models(self) -> None:
-        """A model that is given as a folder runs at full resolution."""
         runs = {}
-        for name, layers in POOL_AFTER.items():
-            folder = str(Path(hf_hub_download(f"openai/whisper-{name}", "config.json")).parent)
-            for how, model in (
-                (f"halved after {layers} layers", name),
-                ("full resolution", folder),
-            ):
-                Recognizer(Settings(model=model, device="cpu")).warm()
-                runs[f"`{name}`, {how}"] = [self.transcribe(a, model) for a in self.recordings]
+        for name in POOL_AFTER:
+            Recognizer(Settings(model=name, device="cpu")).warm()
+            runs[f"`{name}`"] = [self.transcribe(audio, name) for audio in self.recordings]
         self.compare("Models", runs)
 
     def compare(self, title: str, runs: dict[str, list[Run]]) -> None:
@@ -215,54 +214,25 @@ class Benchmark:
             rows.append([name, str(len(errors)), f"{deciles[4]:.0f}", f"{deciles[8]:.0f}"])
         table("Word-end error", ["", "Words", "Median ms", "90th percentile ms"], rows)
 
-    def episodes(self) -> None:
-        peer_name, peer = next(iter(self.transcribers.items()))
-        subtitles = self.work / "supplied.srt"
-        results = []
-        for audio in self.full_episodes:
-            runs = {
-                f"{peer_name}, transcription alone": peer(audio),
-                f"`transcribe --model {MODEL}`": self.transcribe(audio),
-                "`trailer --style intro`": self.trailer(audio, "--style", "intro"),
-                "`trailer`": self.trailer(audio),
-                "then `--seconds 90`": self.trailer(audio, "--seconds", 90, fresh=False),
-                "then `--style soundbite`": self.trailer(audio, "--style=soundbite", fresh=False),
-            }
-            kept = self.coldopen("transcribe", audio, "--format", "srt", fresh=False)
-            subtitles.write_text(kept.output)
-            runs["`trailer --transcript` (SRT)"] = self.trailer(audio, "--transcript", subtitles)
-            results.append(runs)
-        by_job = {job: [runs[job] for runs in results] for job in results[0]}
-        to_beat = seconds(next(iter(by_job.values())))
-        table(
-            f"Whole jobs: {len(results)} episodes, {minutes(self.full_episodes):.0f} minutes",
-            ["", *self.COST, "Speed", "Share of the peer's time"],
-            (
-                [job, *cost(own), f"{to_beat / seconds(own):.2f}", f"{seconds(own) / to_beat:.1%}"]
-                for job, own in by_job.items()
-            ),
-        )
-
     def features(self) -> None:
-        """Each on an episode that has its trailer, so that nothing is transcribed."""
-        short = join(self.full_episodes[:1], 180, 1, self.work / "short.opus")
-        columns = []
-        for audio in (short, max(self.full_episodes, key=lambda path: minutes([path]))):
-            self.trailer(audio)
-            runs = [self.coldopen(*words.split(), audio, fresh=False) for words in FEATURES]
-            runs.append(self.trailer(audio, fresh=False))
-            columns.append([f"{minutes([audio]):.0f} minutes", *(cost([r])[0] for r in runs)])
-        heads, *rows = zip(["", *(f"`{n}`" for n in (*FEATURES, "trailer"))], *columns, strict=True)
-        table("Seconds for an episode that was analysed before", heads, rows)
-
-    def long(self) -> None:
-        rows = []
-        for rounds in (1, LONG_ROUNDS):
-            each = SHORT_MINUTES * 60 / len(self.full_episodes)
+        """A trailer of each length, and then each feature on the shortest and the longest."""
+        rows, columns = [], []
+        for length, rounds in JOINED_MINUTES:
+            each = length * 60 / len(self.full_episodes)
             audio = join(self.full_episodes, each, rounds, self.work / "joined.opus")
-            run, length = self.trailer(audio), minutes([audio])
-            rows.append([f"{length:.0f}", *cost([run]), f"{run.seconds * 60 / length:.1f}"])
+            run, total = self.trailer(audio), length * rounds
+            rows.append([str(total), *cost([run]), f"{run.seconds * 60 / total:.0f}"])
+            if len(rows) in (1, len(JOINED_MINUTES)):
+                columns.append({"": f"{total} minutes"} | self.feature_seconds(audio))
         table("`trailer` of joined episodes", ["Minutes", *self.COST, "Seconds an hour"], rows)
+        heads, *rows = ([name, *(column[name] for column in columns)] for name in columns[0])
+        table("Seconds for an episode that has its trailer", heads, rows)
+
+    def feature_seconds(self, audio: Path) -> dict[str, str]:
+        runs = {f"`{c}`": self.coldopen(*c.split(), audio, fresh=False) for c in FEATURES}
+        (self.work / "own.srt").write_text(runs[f"`{FEATURES[0]}`"].output)
+        runs |= {f"`{c}`": self.coldopen(*c.split(), audio) for c in FRESH_FEATURES}
+        return {name: f"{run.seconds:.1f}" for name, run in runs.items()}
 
     def help(self) -> None:
         taken = statistics.median(self.coldopen("--help").seconds for _ in range(5))
@@ -270,11 +240,11 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["headline", "accuracy", "timing", "models", "episodes", "features", "long", "help"]
+    parts = ["headline", "accuracy", "timing", "models", "features", "help"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--openvino", type=Path, metavar="FOLDER")
+    parser.add_argument("--openvino", type=lambda name: Path(name).absolute(), metavar="FOLDER")
     parser.add_argument("--peer-batch", metavar="N", help="Default: the quickest in a trial.")
     parser.add_argument("--peer-defaults", action="store_true", help="Add its default settings.")
     arguments = parser.parse_args()

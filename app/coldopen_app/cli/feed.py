@@ -43,9 +43,7 @@ if TYPE_CHECKING:
     type=click.FloatRange(limits.MIN_TRAILER_SECONDS, limits.MAX_TRAILER_SECONDS),
     help=f"Each trailer's length.  [default: {limits.DEFAULT_TRAILER_SECONDS}]",
 )
-@click.option(
-    "--style", type=click.Choice([style.value for style in Style]), help="What to look for."
-)
+@click.option("--style", type=click.Choice([style.value for style in Style]))
 @click.option("--language", metavar="CODE", help="Detected when left out.")
 @vocabulary_option
 @click.option("--block", multiple=True, metavar="PHRASE", help="Keep it out of the trailers.")
@@ -101,7 +99,7 @@ def feed(
         choices = ShowOptions(**{name: value for name, value in given.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
-        raise click.UsageError(f"{fault['loc'][0]}: {inputs.complaint(fault)}") from error
+        raise click.UsageError(f"{fault['loc'][0]}: {fault['msg']}.") from error
     taken: list[Show] = []
 
     def take(address: str) -> dict[str, Any]:

@@ -57,10 +57,10 @@ def options(choices: dict[str, Any]) -> "Options":
         return Options(**choices)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise click.BadParameter(complaint(fault), param_hint=f"--{fault['loc'][0]}") from error
+        raise click.BadParameter(_complaint(fault), param_hint=f"--{fault['loc'][0]}") from error
 
 
-def complaint(fault: Mapping[str, Any]) -> str:
+def _complaint(fault: Mapping[str, Any]) -> str:
     return f"{fault['msg'].removeprefix('Value error, ').rstrip('.')}."
 
 
@@ -159,7 +159,7 @@ def read_clips(path: Path) -> list["Wanted"]:
         fault = error.errors()[0]
         number, _, *field = fault["loc"]
         place = ", ".join([str(path), f"clip {int(number) + 1}", *map(str, field)])
-        raise BadInputError(f"{place}: {complaint(fault)}") from None
+        raise BadInputError(f"{place}: {_complaint(fault)}") from None
 
 
 def audio_cache(path: Path, settings: "Settings") -> "Files":
