@@ -3,14 +3,16 @@
 Usage: python benchmarks/cuts.py EPISODE... [--passages 35] [--seed 0]
 
 Whisper's words in random passages are force-aligned by wav2vec2, which Coldopen does not use.
-Each cut is one edge of a clip. The alignments are kept in the cache, so a second run is quick.
+Each cut is one edge of a clip, and is made both as in English and as in other languages.
+The alignments are kept in the cache, so a second run is quick.
 """
 
 import argparse
 import random
 import re
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -35,8 +37,10 @@ ALIGNER = "facebook/wav2vec2-base-960h"
 FRAME_SECONDS = 0.02
 PASSAGE_WORDS = 50
 MARGIN_WORDS = 4  # No cut is judged this near to a passage's end, where the aligner lacks context.
+INNER_STEP = 5  # Boundaries inside sentences are many, so only some are cut. It must be odd.
 HEARD = 0.5  # Below this chance of its letters, a word may have been forced onto another's sound.
 SLACK_SECONDS = 0.06  # The aligner marks a letter with one frame, somewhere within its sound.
+WAYS = {"Aligned": "en", "By merit": "und"}  # The language that makes Coldopen cut so.
 
 
 @dataclass(frozen=True)
@@ -131,17 +135,28 @@ def judged(
     audio = Charted(partial(path.open, "rb"), index.format, index.landmarks)
     for truth in passages:
         numbers = sorted(truth)[MARGIN_WORDS:-MARGIN_WORDS]
+        numbers = [n for n in numbers if n in sentence_starts or n % INNER_STEP == 0]
         ranges = [(n, n + MARGIN_WORDS) if n % 2 else (n - MARGIN_WORDS, n) for n in numbers]
         clips = find_cuts(audio, [clip_of_words(analysis, words) for words in ranges])
         for number, clip in zip(numbers, clips, strict=True):
-            time = clip.cut.start if number % 2 else clip.cut.end
+            cut = clip.cut.start if number % 2 else clip.cut.end
             before, after = truth[number - 1], truth[number]
             yield Verdict(
                 between_sentences=number in sentence_starts,
                 heard=min(before.confidence, after.confidence) >= HEARD,
-                right=before.start + before.end < 2 * time < after.start + after.end,
-                clean=before.end - SLACK_SECONDS < time < after.start + SLACK_SECONDS,
+                right=before.start + before.end < 2 * cut < after.start + after.end,
+                clean=before.end - SLACK_SECONDS < cut < after.start + SLACK_SECONDS,
             )
+
+
+def report(verdicts: Sequence[Verdict]) -> None:
+    row("Cuts", "Number", "No word gained or lost", "Nor 60 ms of one")
+    for name, kind in (("Between sentences", True), ("Inside a sentence", False)):
+        every = [verdict for verdict in verdicts if verdict.between_sentences == kind]
+        sure = [verdict for verdict in every if verdict.heard]
+        for label, some in ((name, every), ("of which wav2vec2 hears both words", sure)):
+            shares = np.mean([(verdict.right, verdict.clean) for verdict in some], axis=0)
+            row(label, str(len(some)), *(f"{share:.1%}" for share in shares))
 
 
 def main() -> None:
@@ -151,22 +166,22 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args()
     settings, pipeline = inputs.start(None)
-    verdicts: list[Verdict] = []
+    verdicts: dict[str, list[Verdict]] = {way: [] for way in WAYS}
+    seconds = dict.fromkeys(WAYS, 0.0)
     for path in asked.episodes:
         files = inputs.audio_cache(path, settings)
         heard = pipeline.transcribe(path, "en", files)
         analysis = Analysis(
             tuple(map(Sentence, split(heard.words, "en"))), "en", heard.duration, ""
         )
-        passages = aligned_passages(path, analysis, files, asked.passages, asked.seed)
-        verdicts += judged(path, analysis, passages)
-    row("Cuts", "Number", "No word gained or lost", "Nor 60 ms of one")
-    for name, kind in (("Between sentences", True), ("Inside a sentence", False)):
-        every = [verdict for verdict in verdicts if verdict.between_sentences == kind]
-        sure = [verdict for verdict in every if verdict.heard]
-        for label, some in ((name, every), ("of which wav2vec2 hears both words", sure)):
-            shares = np.mean([(verdict.right, verdict.clean) for verdict in some], axis=0)
-            row(label, str(len(some)), *(f"{share:.1%}" for share in shares))
+        passages = [*aligned_passages(path, analysis, files, asked.passages, asked.seed)]
+        for way, language in WAYS.items():
+            seconds[way] -= time.process_time()
+            verdicts[way] += judged(path, replace(analysis, language=language), passages)
+            seconds[way] += time.process_time()
+    for way, found in verdicts.items():
+        print(f"{way}: {500 * seconds[way] / len(found):.0f} ms of CPU a cut, with its decoding")
+        report(found)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from coldopen.transcript import Transcript, Utterance, Word
 
 # What each clip adds to a trailer's length beyond its words: the room around them and the gap.
 CLIP_OVERHEAD_SECONDS = 0.75
+CONTEXT_WORDS = 10  # As many as are said in the sound that is read beside a cut.
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +22,15 @@ class Clip(Utterance):
     reason: str = ""
     score: float = 0.0
     numbers: Range | None = None  # Of its words in the analysis. None stands for all `sentences`.
-    # The word before it and two after it, which help to place its cuts while they fit its room.
-    before: Word | None = None
+    # The words on either side, which help to place its cuts while they fit its room.
+    before: tuple[Word, ...] = ()
     after: tuple[Word, ...] = ()
     guessed: bool = False  # Its words' times were spread over a subtitle's cue.
     # Where the sound is cut. An editor may set either; rendering finds the rest near the words.
     cut_in: float | None = None
     cut_out: float | None = None
     joined: bool = False  # It follows the clip before with no pause, as after a struck word.
+    language: str = ""  # Of its words, if known.
 
     @property
     def cut(self) -> Span:
@@ -50,8 +52,9 @@ def clip_of_words(analysis: Analysis, words: Range, reason: str = "", score: flo
     if not 0 <= first < stop <= firsts[-1]:
         raise IndexError(f"The episode has {firsts[-1]} words, not {first} to {stop}.")
     rows = bisect_right(firsts, first) - 1, bisect_left(firsts, stop)
-    around = max(rows[0] - 1, 0)
-    near = [word for s in analysis.sentences[around : rows[1] + 2] for word in s.words]
+    around = max(bisect_right(firsts, first - CONTEXT_WORDS) - 1, 0)
+    beyond = bisect_left(firsts, stop + CONTEXT_WORDS)
+    near = [word for s in analysis.sentences[around:beyond] for word in s.words]
     first, stop = first - firsts[around], stop - firsts[around]
     before = near[first - 1].end if first else 0.0
     after = near[stop].start if stop < len(near) else max(analysis.duration, near[-1].end)
@@ -62,9 +65,10 @@ def clip_of_words(analysis: Analysis, words: Range, reason: str = "", score: flo
         reason=reason,
         score=round(score, 3),
         numbers=words,
-        before=near[first - 1] if first else None,
-        after=tuple(near[stop : stop + 2]),
+        before=tuple(near[:first][-CONTEXT_WORDS:]),
+        after=tuple(near[stop : stop + CONTEXT_WORDS]),
         guessed=analysis.timing == "cues",
+        language=analysis.language,
     )
 
 

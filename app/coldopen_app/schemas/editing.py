@@ -12,7 +12,7 @@ from coldopen.limits import (
     MIN_TRAILER_SECONDS,
 )
 from coldopen.selection.clip_requests import ClipRequest, Wanted
-from coldopen.selection.manual_edit import MAX_PAUSE_SECONDS
+from coldopen.selection.config import MAX_PAUSE_SECONDS
 from coldopen_app.schemas.episodes import ClipView, TrailerView
 
 

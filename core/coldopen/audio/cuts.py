@@ -1,8 +1,8 @@
 """Where to cut between two words.
 
-Their reported times can be a syllable off, so every hundredth of a second nearby gets a merit: for
-being a pause or a dip, for lying near those times, and for leaving each word time to be said. The
-weights were set against forced alignments; benchmarks/cuts.py checks them on other recordings.
+Their reported times can be a whole word off. English words are therefore aligned with the sound.
+Otherwise every hundredth of a second nearby gets a merit: for being a pause or a dip, for lying
+near those times, and for leaving each word time to be said. benchmarks/cuts.py checks both ways.
 """
 
 from collections.abc import Sequence
@@ -12,18 +12,24 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from coldopen.audio.reader import Samples
-from coldopen.edit_list import Clip
+from coldopen.audio.decode import SPEECH_RATE
+from coldopen.audio.forced_alignment import FRAME_SECONDS, OTHER, QUIET, align
+from coldopen.audio.reader import Chunk, Samples
+from coldopen.audio.resample import resampled, to_mono
+from coldopen.edit_list import CONTEXT_WORDS, Clip
 from coldopen.spans import Span, merge, true_runs
+from coldopen.text.pronunciation import pronunciations
 from coldopen.transcript import Word
 
 Edge = Literal["in", "out"]
 Times = NDArray[np.float64]
 
 STEP_SECONDS = 0.01
-SURROUND_SECONDS = 1.6  # The sound needed on each side of a cut.
+SURROUND_SECONDS = 2.0  # The sound needed on each side of a cut.
 LEAD_SECONDS = 0.12  # Kept before the first sound: soft onsets lie below the threshold.
 TAIL_SECONDS = 0.18  # Kept after the last, for its decay.
+REACH_SECONDS = 0.4  # A word that is reported this far outside the sound may be heard in it.
+DRAWL_FRAMES = 25  # Other speech this short, between a word and a pause, is part of the word.
 
 QUIET_BELOW_SPEECH_DB = 28
 QUIET_ABOVE_NOISE_DB = 6
@@ -83,15 +89,22 @@ def _latest_start(word: Word) -> float:
     return max(word.start, word.end - WORD_SECONDS - LETTER_SECONDS * _size(word))
 
 
+def _neighbours(clip: Clip) -> tuple[Sequence[Word], Sequence[Word]]:
+    """The words before and after it, unless it has been moved away from them."""
+    return (
+        clip.before if clip.before and clip.before[-1].end == clip.room.start else (),
+        clip.after if clip.after and clip.after[0].start == clip.room.end else (),
+    )
+
+
 def _sides(clip: Clip, edge: Edge) -> tuple[Word, Sequence[Word]]:
     """The word before the cut, and up to two after it. An unknown one is taken to be ordinary."""
+    (before, after), room = _neighbours(clip), clip.room
     if edge == "in":
-        if clip.before and clip.before.end == clip.room.start:
-            return clip.before, clip.words[:2]
-        return Word(" word.", clip.room.start - 0.3, clip.room.start), clip.words[:2]
-    if clip.after and clip.after[0].start == clip.room.end:
-        return clip.words[-1], clip.after
-    return clip.words[-1], [Word(" word", clip.room.end, clip.room.end + 0.3)]
+        return before[-1] if before else Word(" word.", room.start - 0.3, room.start), clip.words[
+            :2
+        ]
+    return clip.words[-1], after[:2] or [Word(" word", room.end, room.end + 0.3)]
 
 
 def edge_time(clip: Clip, edge: Edge) -> float:
@@ -127,8 +140,7 @@ def _cost(times: Times, quiet: NDArray[np.bool_], clip: Clip, edge: Edge) -> Tim
     return cost * (GUESSED_TRUST if clip.guessed else 1)
 
 
-def find_cut(samples: Samples, rate: int, offset: float, clip: Clip, edge: Edge) -> float:
-    """`samples` start at `offset`, and reach `SURROUND_SECONDS` each way if they can."""
+def _by_merit(samples: Samples, rate: int, offset: float, clip: Clip, edge: Edge) -> float:
     levels, own = _levels(samples, rate), edge_time(clip, edge)
     times = offset + (np.arange(len(levels), dtype=float) + 0.5) * STEP_SECONDS
     quiet = _quiet(levels)
@@ -159,6 +171,50 @@ def find_cut(samples: Samples, rate: int, offset: float, clip: Clip, edge: Edge)
     if at_start and own < 1:
         return 0.0
     return end if at_end else float(times[best])
+
+
+def _by_alignment(samples: Samples, offset: float, clip: Clip, edge: Edge) -> float | None:
+    """Nothing, if the clip's outermost word is not found whole in this mono speech."""
+    end = offset + len(samples) / SPEECH_RATE
+
+    def near(words: Sequence[Word]) -> list[Word]:
+        # A correction leaves a word empty when its neighbour takes over what it said.
+        said = (word for word in words if word.text.strip())
+        return [w for w in said if offset - REACH_SECONDS < w.end and w.start < end + REACH_SECONDS]
+
+    own = near(clip.words[:CONTEXT_WORDS] if edge == "in" else clip.words[-CONTEXT_WORDS:])
+    if not own or not pronunciations(own[0 if edge == "in" else -1].text):
+        return None
+    before, after = map(near, _neighbours(clip))
+    if len(clip.words) > CONTEXT_WORDS:
+        before, after = (before, []) if edge == "in" else ([], after)
+    labels = align(samples, offset, [*before, *own, *after], GUESSED_TRUST if clip.guessed else 1)
+
+    # From here on, frames count outwards from the clip.
+    outwards = labels[::-1] if edge == "in" else labels
+    frames = np.flatnonzero(outwards == len(before) + (0 if edge == "in" else len(own) - 1))
+    if not len(frames) or frames[-1] == len(labels) - 1:
+        return None
+    beyond = outwards[frames[-1] + 1 :]
+    drawl = int((beyond != OTHER).argmax())
+    drawl *= drawl <= DRAWL_FRAMES and beyond[drawl] == QUIET
+    sounds = np.flatnonzero(beyond[drawl:] != QUIET)
+    pause = sounds[0] / 2 if len(sounds) else len(beyond) - drawl
+    margin = min(pause * FRAME_SECONDS, LEAD_SECONDS if edge == "in" else TAIL_SECONDS)
+    reach = float((frames[-1] + 1 + drawl) * FRAME_SECONDS + margin)
+    return (
+        offset + len(labels) * FRAME_SECONDS - reach if edge == "in" else min(offset + reach, end)
+    )
+
+
+def find_cut(samples: Samples, rate: int, offset: float, clip: Clip, edge: Edge) -> float:
+    """`samples` start at `offset`, and reach `SURROUND_SECONDS` each way if they can."""
+    if clip.language == "en":
+        chunks = resampled([Chunk(0, rate, to_mono(samples))], SPEECH_RATE)
+        speech = np.concatenate([chunk.samples[0] for chunk in chunks])
+        if (cut := _by_alignment(speech, offset, clip, edge)) is not None:
+            return cut
+    return _by_merit(samples, rate, offset, clip, edge)
 
 
 def sounding(samples: Samples, rate: int) -> Span:

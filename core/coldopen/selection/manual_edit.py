@@ -11,12 +11,12 @@ from coldopen.edit_list import Clip, EditList, clip_of_words, first_words, word_
 from coldopen.errors import BadInputError
 from coldopen.limits import MAX_EDIT_CLIPS, MAX_EDIT_SECONDS
 from coldopen.selection.clip_requests import ClipRequest, Wanted
+from coldopen.selection.config import MAX_PAUSE_SECONDS
 from coldopen.spans import Range, Span
 from coldopen.structure.stories import is_promo
 
 BY_HAND = "Chosen by an editor."
 GUESSED_TIMES = "The transcript has times only for its cues, so listen to the cuts."
-MAX_PAUSE_SECONDS = 2.5  # A range of sentences is split where they lie further apart.
 SAME_SECONDS = 0.005  # Times are rounded on their way through JSON.
 _MOVED_SECONDS = 4  # More than a cue's times are off by, so an inserted ad has moved the clip.
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from coldopen.audio.reader import Audio
-from coldopen.edit_list import Clip
+from coldopen.edit_list import CONTEXT_WORDS, Clip
 from coldopen.spans import Span, merge
 from coldopen.transcript import Word
 from coldopen_models.speech.recognizer import Recognizer
@@ -49,8 +49,8 @@ def find_clips(
                 max((word.end for word in near if word.end <= start), default=span.start and start),
                 min((word.start for word in near if word.start >= end), default=end),
             )
-            before = next((word for word in reversed(near) if word.end <= start), None)
-            after = tuple(word for word in near if word.start >= end)[:2]
+            before = tuple(word for word in near if word.end <= start)[-CONTEXT_WORDS:]
+            after = tuple(word for word in near if word.start >= end)[:CONTEXT_WORDS]
             found[clip] = replace(
                 clip, words=matched.words, room=room, before=before, after=after, guessed=False
             )
