@@ -1,13 +1,13 @@
 """Times the dashboard in Chromium with a four-hour episode among 100,000, for docs/dashboard.md.
 
-Usage: python benchmarks/dashboard.py [--editor]
+Usage: python benchmarks/dashboard.py [--editor] [--hours 4]
 
 With --editor, it leaves out the 100,000 and times only the long episode's page.
 """
 
+import argparse
 import shutil
 import statistics
-import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import count
@@ -28,7 +28,11 @@ STOPWATCH = """async () => {
         && !audio.seeking && audio.readyState > 2;
     const began = performance.now(), run = RUN;
     ACTION;
-    do await frame(); while (!(RESULT));
+    do {
+        await frame();
+        if (performance.now() - began > 20000)
+            throw new Error(`No result. ${$("#toasts")?.innerText}`);
+    } while (!(RESULT));
     await frame();
     return performance.now() - began;
 }"""
@@ -58,13 +62,13 @@ def fill(site: Deployment) -> None:
     age(site, show["id"])
 
 
-def add_long_episode(site: Deployment, catalogue: bool) -> str:
+def add_long_episode(site: Deployment, catalogue: bool, hours: float) -> str:
     client = site.operator
     client.done(path := client.submit(SAMPLE, language="en"))
     words = client.get(f"{path}/transcript.json").json()["segments"]
     if catalogue:
         fill(site)
-    audio, transcript = long_episode(site.folder, words)
+    audio, transcript = long_episode(site.folder, words, 3600 * hours)
     path = client.submit({"file": audio.read_bytes(), "transcript": transcript}, language="en")
     client.done(path)
     return path.removeprefix("/v1/")
@@ -86,10 +90,14 @@ def measure_lists(page: Page) -> None:
 
 
 def measure_editor(page: Page, episode: str) -> None:
-    rows = count(1000, 137)  # Each from a part of the episode that has not been fetched.
+    hundredths = count(50, 2)
 
-    def tick(row: object) -> str:
-        return f"$(`#said-${{{row}}}`).parentNode.querySelector('input').click()"
+    def press(part: str, hundredth: object) -> str:
+        """In a sentence that far through the episode, whose sound has not been fetched yet."""
+        row = f"$(`#said-${{Math.floor(({hundredth}) * {sentences} / 100)}}`).parentNode"
+        return f"{row}.querySelector('{part}').click()"
+
+    tick = partial(press, "input")
 
     def afresh() -> None:
         stopwatch(page, "type(''); audio.pause()", "!$('.filtered')")
@@ -99,34 +107,37 @@ def measure_editor(page: Page, episode: str) -> None:
 
     def change() -> None:
         afresh()
-        stopwatch(page, tick(next(rows)), "true")
+        stopwatch(page, tick(next(hundredths)), "true")
         page.wait_for_timeout(500)  # The hand's way to the next button.
 
     timed, play = partial(report, page), "$('.trailer-player .play').click()"
     opening, drawn = f"location.hash = '#/{episode}'", "$('.wave [d*=v-100]')"
     timed("Open the episode", opening, drawn, partial(leave, page))
-    print(page.locator(".sentence").count(), "sentences")
-    late = "$(`#said-${3000 + 100 * run}`).parentNode.querySelector('time').click()"
+    print(sentences := page.locator(".sentence").count(), "sentences")
+    late = press("time", "80 + 4 * run")
     timed("Play from a sentence", late, "sounding('audio.wav')", afresh)
     timed("Find in the transcript", "type('blueprint')", "$('.match')", afresh)
-    timed("Add a sentence", tick("500 + 31 * run"), "!$('.save-bar').hidden", afresh)
-    at_once = f"{tick('2500 + 61 * run')}; {play}"
+    timed("Add a sentence", tick("10 + 3 * run"), "!$('.save-bar').hidden", afresh)
+    at_once = f"{tick('30 + 3 * run')}; {play}"
     timed("Add a sentence and play the draft at once", at_once, "sounding('blob:')", afresh)
     timed("Play the draft, half a second after a change", play, "sounding('blob:')", change)
     timed("Save an edit", "$('.save-bar .primary').click()", "$('.save-bar').hidden", change)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--editor", action="store_true")
+    parser.add_argument("--hours", type=float, default=4)
+    asked = parser.parse_args()
     with deployed(None, THREADS="") as site, sync_playwright() as playwright:
         site.restart("serve")  # On every core.
-        catalogue = "--editor" not in sys.argv
-        episode = add_long_episode(site, catalogue)
+        episode = add_long_episode(site, not asked.editor, asked.hours)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=site.base)
         page.request.post("/session", headers={"Authorization": f"Bearer {KEY}"})
         page.goto("/#/add")
         page.get_by_role("heading").click()  # Browsers play nothing before a first gesture.
-        if catalogue:
+        if not asked.editor:
             measure_lists(page)
         measure_editor(page, episode)
 
