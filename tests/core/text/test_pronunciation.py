@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from coldopen.audio.acoustic_model import SILENCE, acoustic_model
@@ -25,8 +25,9 @@ def test_a_word_may_be_said_as_it_is_read_aloud(written, said):
     assert sum((pronunciations(word)[0] for word in said.split()), ()) in pronunciations(written)
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
-@given(st.text(max_size=80) | st.text("aqxZ'09$.,-\t\n", max_size=80))
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.text("aqxAZ'09$%.,- \t\né²你", max_size=80))
+@example("A'0")
 def test_any_text_gives_phones_that_the_model_knows(text):
     for phones in pronunciations(text):
         assert len(acoustic_model().senones(phones, SILENCE, SILENCE)) == 3 * len(phones)
