@@ -40,7 +40,10 @@ def test_from_an_edit_to_its_music_video_and_parts(page, client, files, sting):
     dialog = page.get_by_role("dialog")
 
     button(dialog, "Music").click()
+    delete = button(dialog, "Delete the sound chosen as the opening sting")
+    expect(delete).to_be_disabled()
     upload(page, dialog, sting)
+    expect(delete).to_be_enabled()
     button(dialog, "Apply to the trailer").click()
     trailer = client.wait(path, lambda episode: episode["trailer"]["sounds"])["trailer"]
 
@@ -55,7 +58,7 @@ def test_from_an_edit_to_its_music_video_and_parts(page, client, files, sting):
     assert seconds == pytest.approx(trailer["duration"], abs=0.1)
     assert overflow(page) == 0
 
-    button(dialog, "Audio editor").click()
+    button(dialog, "Files").click()
     parts = saved(page, dialog.get_by_role("link", name="Clips and markers"))
     with zipfile.ZipFile(parts.path()) as archive:
         assert len(archive.namelist()) == 3

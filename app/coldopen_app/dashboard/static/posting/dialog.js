@@ -18,14 +18,10 @@ function editorFiles({ at, name }) {
   handles.oninput = () =>
     handles.reportValidity() && (parts.href = at("handoff.zip", { handles: handles.value }));
   return [
-    h("p.muted", "The finished trailer, cut again from the episode."),
+    h("p.muted", "The saved trailer in other formats, cut again from the episode."),
     h(".actions", link("WAV", "trailer.wav"), link("M4A", "trailer.m4a")),
-    field(
-      "Seconds of handles",
-      handles,
-      "Each clip as WAV with this much to spare, and the cuts for Audacity and Reaper.",
-    ),
-    h(".actions", parts),
+    h("p.muted", "For an audio editor: each clip as WAV, and the cuts for Audacity and Reaper."),
+    h(".sound", field("Seconds to spare", handles), parts),
   ];
 }
 
@@ -33,7 +29,7 @@ const PANES = {
   video: ["Video", videos],
   sound: ["Music", trailerSound],
   soundbites: ["Soundbites", soundbites],
-  files: ["Audio editor", editorFiles],
+  files: ["Files", editorFiles],
 };
 
 /** `trailer` is the id of an added one, if any. `changed()` follows a change to the trailers. */

@@ -23,6 +23,7 @@ export async function soundFields(chosen, signal) {
       const option = ({ id, name, seconds }) =>
         h("option", { value: id, selected: id === now }, `${name} (${number(seconds)} s)`);
       fill(menu, h("option", { value: "" }, "None"), sounds.map(option));
+      menu.dispatchEvent(new Event("change"));
     }
   }
 
@@ -44,7 +45,7 @@ export async function soundFields(chosen, signal) {
     async function remove() {
       const [{ value, text }] = menus[part].selectedOptions;
       const consequence = `Trailers that have “${text}” keep it, and no new one gets it.`;
-      if (!value || !(await confirmed("Delete this sound?", consequence, "Delete the sound"))) return;
+      if (!(await confirmed("Delete this sound?", consequence, "Delete the sound"))) return;
       await call("DELETE", `v1/sounds/${value}`);
       await load({});
     }
@@ -55,11 +56,13 @@ export async function soundFields(chosen, signal) {
       button(null, action, { kind: "plain.square", symbol, "aria-label": text, title: text });
     const choose = square("upload", `Upload a file as the ${what}`, () => picker.click());
     const discard = square("trash", `Delete the sound chosen as the ${what}`, remove);
+    menus[part].addEventListener("change", () => (discard.disabled = !menus[part].value));
     return h(".sound", field(label, menus[part]), mayWrite() && [picker, choose, discard]);
   }
 
+  const rows = Object.entries(PARTS).map(row);
   await load(chosen);
-  return Object.entries(PARTS).map(row);
+  return rows;
 }
 
 export async function trailerSound({ at, changed }, signal) {
