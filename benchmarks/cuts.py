@@ -1,6 +1,6 @@
 """Checks random cuts in real speech against wav2vec2, for docs/audio.md. Needs the `train` extra.
 
-Usage: python benchmarks/cuts.py EPISODE... [--passages 35] [--seed 0]
+Usage: python benchmarks/cuts.py EPISODE... [--passages 40] [--seed 0]
 
 Whisper's words in random passages are force-aligned by wav2vec2, which Coldopen does not use.
 Each cut is one edge of a clip, and is made both as in English and as in other languages.
@@ -162,7 +162,7 @@ def report(verdicts: Sequence[Verdict]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("episodes", nargs="+", type=Path)
-    parser.add_argument("--passages", type=int, default=35, help="of each episode")
+    parser.add_argument("--passages", type=int, default=40, help="of each episode")
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args()
     settings, pipeline = inputs.start(None)

@@ -16,8 +16,10 @@ const LONGEST_SECONDS = 600;
 function levelled(runs) {
   let [power, peak] = [0, 1];
   for (const run of runs)
-    for (const sample of run)
-      [power, peak] = [power + sample ** 2, Math.max(peak, Math.abs(sample))];
+    for (let at = 0; at < run.length; at += 1) {
+      power += run[at] * run[at];
+      peak = Math.max(peak, Math.abs(run[at]));
+    }
   const rms = Math.sqrt(power / sum(runs.map((run) => run.length))) || 1;
   const gain = Math.min(LEVEL / rms, 32767 / peak);
   for (const run of runs)
