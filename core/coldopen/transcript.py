@@ -1,7 +1,7 @@
 """What was said, word by word, and when."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 # Word times are measured ("words"), spread over the cues of a subtitle file ("cues"), or made up
@@ -19,6 +19,10 @@ class Word:
     confidence: float = 1.0
     # As a given transcript names them. Stored only if known: caches go by the JSON.
     speaker: str | None = field(default=None, metadata={"exclude_if": lambda name: name is None})
+
+
+def shifted(words: Iterable[Word], by: float) -> list[Word]:
+    return [replace(w, start=round(w.start + by, 3), end=round(w.end + by, 3)) for w in words]
 
 
 def text_of(words: Iterable[Word]) -> str:

@@ -22,7 +22,7 @@ from coldopen.audio.show_sound import NO_SOUND, ShowSound
 from coldopen.edit_list import Clip, EditList
 from coldopen.errors import NoSpeechError
 from coldopen.spans import Span, to_samples
-from coldopen.transcript import Word
+from coldopen.transcript import Word, shifted
 
 with warnings.catch_warnings(action="ignore"):  # pydub misses an ffmpeg program that is not used.
     from pydub import AudioSegment
@@ -105,7 +105,7 @@ def _take(group: Sequence[tuple[Clip, Excerpt]]) -> _Take:
             parts[-1] = _faded(parts[-1], 0, MIN_FADE_SECONDS)
             part = _faded(part, MIN_FADE_SECONDS, 0)
         elapsed = sum(earlier.shape[1] for earlier in parts) / FULL_RATE
-        words += _shifted(_within(clip.words, clip.cut), elapsed - clip.cut.start)
+        words += shifted(_within(clip.words, clip.cut), elapsed - clip.cut.start)
         parts.append(part)
     samples = _centred(np.concatenate(parts, axis=1))
     speech = sounding(samples, FULL_RATE)
@@ -120,10 +120,6 @@ def _within(words: Sequence[Word], span: Span) -> list[Word]:
         return min(max(time, span.start), span.end)
 
     return [replace(word, start=place(word.start), end=place(word.end)) for word in words]
-
-
-def _shifted(words: Sequence[Word], by: float) -> list[Word]:
-    return [replace(w, start=round(w.start + by, 3), end=round(w.end + by, 3)) for w in words]
 
 
 def _centred(samples: Samples) -> Samples:
@@ -188,7 +184,7 @@ def _join(takes: list[_Take], planned_seconds: float) -> tuple[Samples, tuple[Wo
     words: list[Word] = []
     start = 0
     for take, after, gap in zip(takes, following, gaps, strict=True):
-        words += _shifted(take.words, start / FULL_RATE)
+        words += shifted(take.words, start / FULL_RATE)
         end = start + take.samples.shape[1]
         fades = _fade_seconds(take.tail), _fade_seconds(after.lead)
         samples[:, start:end] += _faded(take.samples, _fade_seconds(take.lead), fades[0])

@@ -1,11 +1,12 @@
 """Hears the chosen clips again, to time a subtitle file's words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from coldopen.audio.reader import Audio
 from coldopen.edit_list import Clip
 from coldopen.errors import MisfitError
-from coldopen.transcript import Timing
+from coldopen.transcript import Timing, shifted
 from coldopen_models.speech.recognizer import Recognizer
 from coldopen_worker.pipeline.locate import FAR_LOOK, NEAR_LOOK, find_clips
 
@@ -27,10 +28,21 @@ def relisten(
     found |= find_clips(source, lost, recognizer, language, *FAR_LOOK)
     lost = [clip for clip in lost if clip not in found]
     moved = any(abs(new.start - old.start) > NEAR_LOOK[0] for old, new in found.items())
+    if moved:  # In a long stretch Whisper may skip a sentence that it hears in a short one.
+        likely = {clip: _moved_with_nearest(clip, found) for clip in lost}
+        heard = find_clips(source, [*likely.values()], recognizer, language, *NEAR_LOOK)
+        found |= {clip: heard[there] for clip, there in likely.items() if there in heard}
+        lost = [clip for clip in lost if clip not in found]
     # A clip that is merely hard to hear keeps its times, while the others vouch for them.
     if lost and (moved or _letters(lost) * 2 >= _letters(clips)):
         raise MisfitError(MISFIT)
     return tuple(found.get(clip, clip) for clip in clips)
+
+
+def _moved_with_nearest(clip: Clip, found: dict[Clip, Clip]) -> Clip:
+    nearest = min(found, key=lambda other: abs(other.start - clip.start))
+    by = max(found[nearest].start - nearest.start, -clip.start)
+    return replace(clip, words=tuple(shifted(clip.words, by)))
 
 
 def drift(planned: float, made: float) -> tuple[str, ...]:

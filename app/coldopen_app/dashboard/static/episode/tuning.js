@@ -31,7 +31,10 @@ async function cutter({ draft, words, preview }, key, index, edge, label) {
   function wordsFor(cut) {
     const passed = (seconds) => words.at(seconds) + (seconds > words.middle(words.at(seconds)));
     const [first, stop] = centred.words;
-    const by = isOuter ? passed(cut) - passed(centred[edge]) : 0;
+    // The words' times can be off, and the cut that was found by their sound says by how much.
+    const [next, known] = [opens ? first : stop, centred[edge]];
+    const gap = Math.min(Math.max(known, words.end[next - 1] ?? 0), words.start[next] ?? known);
+    const by = isOuter ? passed(gap + cut - known) - passed(gap) : 0;
     const range = opens ? [first + by, stop] : [first, stop + by];
     return range[0] >= 0 && range[0] < range[1] && range[1] <= words.length ? range : null;
   }
