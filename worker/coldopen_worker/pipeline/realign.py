@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from coldopen.audio.reader import Audio
-from coldopen.edit_list import Clip
+from coldopen.edit_list import CONTEXT_WORDS, Clip
 from coldopen.errors import MisfitError
+from coldopen.spans import Span
 from coldopen.transcript import Timing, shifted
 from coldopen_models.speech.recognizer import Recognizer
 from coldopen_worker.pipeline.locate import FAR_LOOK, NEAR_LOOK, find_clips
@@ -31,7 +32,9 @@ def relisten(
     if moved:  # In a long stretch Whisper may skip a sentence that it hears in a short one.
         likely = {clip: _moved_with_nearest(clip, found) for clip in lost}
         heard = find_clips(source, [*likely.values()], recognizer, language, *NEAR_LOOK)
-        found |= {clip: heard[there] for clip, there in likely.items() if there in heard}
+        for clip, there in likely.items():
+            if skipped := heard.get(there):
+                found = {old: _beside(new, skipped) for old, new in found.items()} | {clip: skipped}
         lost = [clip for clip in lost if clip not in found]
     # A clip that is merely hard to hear keeps its times, while the others vouch for them.
     if lost and (moved or _letters(lost) * 2 >= _letters(clips)):
@@ -43,6 +46,17 @@ def _moved_with_nearest(clip: Clip, found: dict[Clip, Clip]) -> Clip:
     nearest = min(found, key=lambda other: abs(other.start - clip.start))
     by = max(found[nearest].start - nearest.start, -clip.start)
     return replace(clip, words=tuple(shifted(clip.words, by)))
+
+
+def _beside(clip: Clip, skipped: Clip) -> Clip:
+    """The clip, with words that were missed in what seemed to be the pause before or after it."""
+    if clip.end <= skipped.start < clip.room.end:
+        room = Span(clip.room.start, skipped.start)
+        return replace(clip, room=room, after=skipped.words[:CONTEXT_WORDS])
+    if clip.room.start < skipped.end <= clip.start:
+        room = Span(skipped.end, clip.room.end)
+        return replace(clip, room=room, before=skipped.words[-CONTEXT_WORDS:])
+    return clip
 
 
 def drift(planned: float, made: float) -> tuple[str, ...]:
