@@ -26,10 +26,9 @@ def unique(number, words=14):
 def analysis(lines, pauses=None):
     """Each line is a text and the scores in which it differs from a plain sentence."""
     sentences, time = [], 0.0
-    for index, (text, own) in enumerate(lines):
-        scores = {"chosen": (PLAIN | own)["hook"]} | PLAIN | own
+    for index, (text, scores) in enumerate(lines):
         words = spoken(text, time + (pauses[index] if pauses else 0.3))
-        sentences.append(Sentence(words, Scores(**scores)))
+        sentences.append(Sentence(words, Scores(**PLAIN | scores)))
         time = words[-1].end
     return Analysis(tuple(sentences), "en", time + 1, "made-up")
 

@@ -23,7 +23,6 @@ class Scores:
     conclusive: float = 0.0  # It finishes a thought.
     centrality: float = 0.0  # Its words are those of the episode as a whole.
     quote: float = 0.0  # It works with nothing before or after it.
-    chosen: float = 0.0  # An editor who read the whole episode would put it in the trailer.
     who: float = 0.0  # It names the guest or the subject.
     unsafe: float = 0.0  # A platform would not autoplay it. Only a weak hint.
 

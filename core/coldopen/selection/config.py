@@ -32,7 +32,6 @@ class SelectionConfig:
     start: float = 1.2
     end: float = 0.9
     appeal: float = 8.0
-    hook: float = 2.5  # For each of the scorer's `hook` and `chosen`.
     lead: float = 3.0  # For how clearly the first clip says what the episode is about.
     subject: float = 3.0  # For the words of the title and the description.
     # What a cut costs: the less its clips share, the further it jumps, and if it jumps back.
@@ -40,7 +39,6 @@ class SelectionConfig:
     unrelated: float = 2.2
     distance: float = 0.5
     near_seconds: float = 250.0
-    skip_seconds: float = 45.0  # A skip much shorter than this stays on its subject.
     backward: float = 1.5
     shortest_clip: float = 5.0
     run_up: float = 120.0  # Seconds before an introduction in which a clip still plays before it.
@@ -52,13 +50,15 @@ class SelectionConfig:
     # Where speech runs on, a cut can take a syllable too many or too few.
     clean_pause: float = 0.15
     run_on: float = 0.2
+    edge_confidence: float = 0.5  # Beside a word below it, such a cut fails five times as often.
+    doubted_edge: float = 0.4
     mid_sentence: float = 4.0  # For an edge with no full stop before it, or no capital after.
 
     # The choice among the finalists, and when a person should listen.
-    repeat: float = 0.8  # Off a draft for each finalist that has one of its moments already.
+    repeat: float = 0.35  # Off a draft for each finalist that has one of its moments already.
     verdict: float = 3.0  # The critic's verdict, against the draft's own score.
     # The critic's log odds that a producer would publish it. This flags about the weakest quarter.
-    review_below: float = 2.0
+    review_below: float = 2.3
     unclear_words: float = 0.65  # The recogniser's mean confidence.
 
 

@@ -1,5 +1,6 @@
 """What a clip gives a trailer of some style, and what its edges and a cut cost."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,14 @@ from coldopen.styles import Style
 from coldopen.text.punctuation import STOPS
 
 _CLOSING_MARKS = "\"'”’»«)」"
+
+
+def _mid_sentence(texts: Sequence[str]) -> Numbers:
+    """Before each sentence, and after the last: how likely it is that the thought goes on."""
+    open_ended = [not text.rstrip(_CLOSING_MARKS).endswith(STOPS) for text in texts]
+    signs = np.array([[False, *open_ended], [*(text[:1].islower() for text in texts), False]])
+    # A sign tells nothing in a transcript that has no full stops, or no capitals.
+    return np.asarray((signs * (1 - signs.mean(axis=1, keepdims=True))).max(axis=0))
 
 
 @dataclass(frozen=True)
@@ -32,14 +41,8 @@ class Merits:
     @cached_property
     def of_sentences(self) -> Numbers:
         """What a second of each gives."""
-        config, score = self.config, self.columns.score
-        if self.style is Style.INTRO:
-            own = config.appeal * self.chance(INTRODUCES)
-        else:
-            own = config.appeal * self.chance(APPEAL) + config.hook * (
-                score("hook") + score("chosen")
-            )
-        return own + config.subject * self.on_subject
+        own = self.chance(INTRODUCES if self.style is Style.INTRO else APPEAL)
+        return self.config.appeal * own + self.config.subject * self.on_subject
 
     def of_clips(self, clips: Candidates) -> Numbers:
         """What a second of each gives."""
@@ -50,33 +53,30 @@ class Merits:
         return np.asarray(clips.mean(self.of_sentences) - config.mumbling * doubt - dead_air)
 
     @cached_property
-    def _mid_sentence(self) -> Numbers:
-        """Before each sentence, and after the last: how likely it is that the thought goes on."""
-        texts = self.columns.texts
-        open_ended = [not text.rstrip(_CLOSING_MARKS).endswith(STOPS) for text in texts]
-        signs = np.array([[False, *open_ended], [*(text[:1].islower() for text in texts), False]])
-        # A sign tells nothing in a transcript that has no full stops, or no capitals.
-        return np.asarray((signs * (1 - signs.mean(axis=1, keepdims=True))).max(axis=0))
+    def _rough(self) -> Numbers:
+        """What a cut costs before each sentence, and after the last."""
+        config, columns = self.config, self.columns
+        run_on = 1 - (np.append(columns.pause_before, 1) / config.clean_pause).clip(0, 1)
+        before = [1.0, *(sentence.words[-1].confidence for sentence in columns.sentences)]
+        after = [*(sentence.words[0].confidence for sentence in columns.sentences), 1.0]
+        doubted = np.minimum(before, after) < config.edge_confidence
+        inexact = run_on * (config.run_on + config.doubted_edge * doubted)
+        return np.asarray(inexact + config.mid_sentence * _mid_sentence(columns.texts))
 
     def edges(self, clips: Candidates) -> Numbers:
         config, sure = self.config, -np.logaddexp(0, -self.ratings)
-        run_on = 1 - (np.append(self.columns.pause_before, 1) / config.clean_pause).clip(0, 1)
-        rough = config.run_on * run_on + config.mid_sentence * self._mid_sentence
-        start = config.start * sure[clips.first, STARTS] - rough[clips.first]
-        end = config.end * sure[clips.last, LANDS] - rough[clips.stop]
-        return np.asarray(start + end)
+        ends = config.start * sure[clips.first, STARTS] + config.end * sure[clips.last, LANDS]
+        return np.asarray(ends - self._rough[clips.first] - self._rough[clips.stop])
 
     def jumps(self, clips: Candidates) -> Numbers:
         """What it costs to go from each clip to each other."""
         config, starts = self.config, self.columns.start[clips.first]
         ahead = starts - starts[:, None]
-        skipped = starts - self.columns.end[clips.last, None]
-        # After a short skip the talk is still on the same matter, whatever its words.
-        goes_on = np.exp(-skipped.clip(min=0) / config.skip_seconds) * (ahead > 0)
         apart = 1 - (self.subjects.likeness(clips.ranges) / config.related).clip(max=1)
         far = np.log1p(np.abs(ahead) / config.near_seconds)
-        unrelated = config.unrelated * apart * (1 - goes_on)
-        return np.asarray(unrelated + config.distance * far + config.backward * (ahead < 0))
+        return np.asarray(
+            config.unrelated * apart + config.distance * far + config.backward * (ahead < 0)
+        )
 
     def as_moment(self, clips: Candidates) -> Numbers:
         """What each would add to a draft, in place of talk of the usual worth."""

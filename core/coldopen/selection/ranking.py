@@ -15,11 +15,10 @@ from coldopen.spans import Range
 from coldopen.weights import RANKING_FILE
 
 STARTS, LANDS, APPEAL, INTRODUCES, ADVERTISES = range(len(RATINGS))
-# `opens` and `closes` are high all through a good passage; against `chosen`, only at its edges.
 EVIDENCE = {
-    "starts": ("independent", "boundary", "opens", "chosen"),
-    "lands": ("conclusive", "closes", "chosen"),
-    "appeal": ("chosen", "overview", "housekeeping", "promo"),
+    "starts": ("independent", "opens"),
+    "lands": ("conclusive", "closes"),
+    "appeal": ("hook", "overview"),
     "introduces": ("overview",),
     "advertises": ("promo",),
 }

@@ -16,35 +16,32 @@ from coldopen_models.datasets import verdicts
 from coldopen_models.datasets.bench import Bench
 from coldopen_models.datasets.corpus import Record
 
-# The scorer looks better than it is on the labelled episodes, which it learned from. Only they
-# say where the overview and the ads are; a few weights need few, and short ones are quick to score.
-_NEED_LABELS = ("introduces", "advertises")
+# A few weights need few episodes, and short ones are quick to score.
 _EPISODES, _MOST_WORDS = 90, 4500
 
 
-def fit(bench: Bench, known: dict[str, Record], folder: Path) -> None:
-    english = [one for one in known.values() if "genre" in one and one["language"] == ENGLISH]
+def sample(known: dict[str, Record]) -> list[Record]:
     short = [
         episode
-        for episode in english
-        if "hooks" in episode and len(" ".join(episode["sentences"]).split()) <= _MOST_WORDS
+        for episode in known.values()
+        if episode.get("language", ENGLISH) == ENGLISH
+        and "genre" in episode
+        and sum(len(text.split()) for text in episode["sentences"]) <= _MOST_WORDS
     ]
-    labelled = _rated(bench, Random(0).sample(short, min(_EPISODES, len(short))))
-    unseen = _rated(bench, [episode for episode in english if "hooks" not in episode])
-    weights = {}
-    for at, name in enumerate(RATINGS):
-        columns, labels = labelled if name in _NEED_LABELS else unseen
-        weights[name] = _regression(columns, EVIDENCE[name], labels[:, at])
-    (folder / RANKING_FILE.name).write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
+    return Random(0).sample(short, min(_EPISODES, len(short)))
 
 
-def _rated(bench: Bench, episodes: list[Record]) -> tuple[Columns, Numbers]:
-    """The sentences of their stretches, and each one's ratings."""
-    stretches = verdicts.stretches({episode["id"]: episode for episode in episodes})
-    rated = {stretch.episode["id"]: stretch.episode for stretch in stretches}
-    scored = {e["id"]: bench.scored(e).sentences for e in bench.each([*rated.values()])}
+def fit(bench: Bench, known: dict[str, Record], folder: Path) -> None:
+    stretches = verdicts.stretches({episode["id"]: episode for episode in sample(known)})
+    episodes = {stretch.episode["id"]: stretch.episode for stretch in stretches}
+    scored = {e["id"]: bench.scored(e).sentences for e in bench.each([*episodes.values()])}
     columns = Columns([scored[s.episode["id"]][row] for s in stretches for row in s.rows])
-    return columns, np.vstack([stretch.labels for stretch in stretches], dtype=np.float64)
+    labels = np.vstack([stretch.labels for stretch in stretches])
+    weights = {
+        name: _regression(columns, EVIDENCE[name], own)
+        for name, own in zip(RATINGS, labels.T, strict=True)
+    }
+    (folder / RANKING_FILE.name).write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
 
 
 def _regression(columns: Columns, names: tuple[str, ...], labels: Numbers) -> dict[str, float]:

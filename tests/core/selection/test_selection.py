@@ -87,6 +87,16 @@ def test_no_cut_falls_where_speech_runs_on_if_there_is_a_choice():
     assert all(edge % 4 == 0 for clip in clips for edge in clip.sentences)
 
 
+def test_no_cut_falls_beside_a_doubtful_word_if_there_is_a_choice():
+    episode = analysis(plain(100), pauses=[0] * 100)
+    sentences = [
+        replace(s, words=(replace(s.words[0], confidence=0.3 if row % 6 else 1), *s.words[1:]))
+        for row, s in enumerate(episode.sentences)
+    ]
+    edit = select(replace(episode, sentences=tuple(sentences)), Options(style=Style.HIGHLIGHTS))
+    assert all(edge % 6 == 0 for clip in edit.clips for edge in clip.sentences)
+
+
 def test_a_passage_starts_where_a_newcomer_can_follow_and_ends_on_a_finished_thought():
     episode = analysis(
         plain(
@@ -110,14 +120,6 @@ def test_no_cut_falls_inside_a_sentence_that_a_pause_divided(damage):
     assert chosen(select(analysis(everywhere), options)) == [50, 51, 52]
     lines[49:51] = everywhere[49:51]
     assert all(clip.sentences[0] != 50 for clip in select(analysis(lines), options).clips)
-
-
-def test_a_short_skip_leaves_out_an_aside():
-    episode = analysis(plain(100, **passage(40, count=3), **passage(45, count=3)))
-    assert chosen(select(episode, Options(style=Style.HIGHLIGHTS, seconds=32))) == [
-        *range(40, 43),
-        *range(45, 48),
-    ]
 
 
 def test_a_throw_to_a_break_is_left_out():
