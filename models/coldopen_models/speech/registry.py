@@ -10,5 +10,5 @@ _SIZES = ("tiny", "base", "small", "medium")
 OPENAI_MODELS = (*_SIZES, *(f"{size}.en" for size in _SIZES), "large-v2", "large-v3", GPU_DEFAULT)
 
 # After how many encoder layers neighbouring frames are averaged in pairs. Each figure is measured
-# (docs/speech.md); a model that is not listed runs at full resolution.
+# (docs/benchmarks.md); a model that is not listed runs at full resolution.
 POOL_AFTER = {"tiny": 2, "tiny.en": 2, "base": 3, "base.en": 3, "small": 4, "small.en": 4}
