@@ -57,7 +57,7 @@ class SelectionConfig:
     # The choice among the finalists, and when a person should listen.
     repeat: float = 0.35  # Off a draft for each finalist that has one of its moments already.
     verdict: float = 3.0  # The critic's verdict, against the draft's own score.
-    # The critic's log odds that a producer would publish it. This flags about the weakest quarter.
+    # The critic's log odds that a producer would publish it.
     review_below: float = 2.0
     unclear_words: float = 0.65  # The recogniser's mean confidence.
 
