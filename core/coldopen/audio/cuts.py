@@ -101,9 +101,8 @@ def _sides(clip: Clip, edge: Edge) -> tuple[Word, Sequence[Word]]:
     """The word before the cut, and up to two after it. An unknown one is taken to be ordinary."""
     (before, after), room = _neighbours(clip), clip.room
     if edge == "in":
-        return before[-1] if before else Word(" word.", room.start - 0.3, room.start), clip.words[
-            :2
-        ]
+        last = before[-1] if before else Word(" word.", room.start - 0.3, room.start)
+        return last, clip.words[:2]
     return clip.words[-1], after[:2] or [Word(" word", room.end, room.end + 0.3)]
 
 

@@ -18,7 +18,7 @@ _DEFECTS = {
     "unclear": "No passage clearly says what the episode is about.",
     "dangling": "A clip may not make sense on its own.",
     "unfinished": "A clip may stop before its point.",
-    "dull": "No moment of the episode stands out.",
+    "dull": "A clip may be too dull to draw a listener in.",
     "scattered": "The clips may not belong together.",
 }
 
