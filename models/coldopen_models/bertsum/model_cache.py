@@ -11,7 +11,7 @@ from coldopen.progress import Progress
 from coldopen_models.bertsum.weights import Weights, read_config
 from coldopen_models.hub import REVISIONS, fill
 
-LAYOUT = 1  # Raise it when prepared files change, so that older ones are not loaded.
+LAYOUT = 2  # Raise it when prepared files change, so that older ones are not loaded.
 GRAPH_FILE = "network.onnx"
 EMBEDDINGS_FILE = "embeddings.npy"
 TOKENIZER_FILE = "tokenizer.json"
