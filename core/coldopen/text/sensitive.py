@@ -43,7 +43,7 @@ _GRAPHIC = (
     r"vergewaltig\w+|violad[ao]s?|violée?s?|stupr\w+|estupr\w+|wichs\w+|pompin[oi]",
 )
 # A private person's number or address, as a recogniser writes it.
-_CONTACT = (r"\d{3}[-. ]\d{3}[-. ]\d{4}|[\w.]+(?:@| at )(?:gmail|hotmail|yahoo|icloud)\b",)
+_CONTACT = (r"\d{3}[-. ]\d{3}[-. ]\d{4}|\w+(?:@| at )(?:gmail|hotmail|yahoo|icloud)\b",)
 _SWEARING = (
     r"\w*fuck\w*|(?:bull|horse|dip|bat)?shit(?:s|ty|ting|head|load|show)?|assholes?|bitch\w*",
     r"bastards?|goddamn\w*|dickheads?|wankers?|bollocks|twats?|[fs]\*{2,}\w*",
