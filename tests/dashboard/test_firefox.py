@@ -24,6 +24,7 @@ class Firefox:
         self._stream = stream
         self._read()
         self.send("NewSession", timeouts={"implicit": PATIENCE_MILLISECONDS})
+        self.send("SetWindowRect", width=1280, height=1600)  # A drag cannot leave the window.
 
     def _read(self):
         digits = takewhile(bytes.isdigit, iter(lambda: self._stream.read(1), b""))
@@ -71,7 +72,7 @@ def firefox(tmp_path):
     prefs = {"marionette.port": port, "network.dns.forceResolve": "127.0.0.1"}
     lines = (f'user_pref("{name}", {json.dumps(value)});' for name, value in prefs.items())
     (tmp_path / "user.js").write_text("\n".join(lines))
-    options = ["--headless", "--marionette", "--window-size=1280,1000", "--profile", tmp_path]
+    options = ["--headless", "--marionette", "--profile", tmp_path]
     with subprocess.Popen([installed("firefox"), *options], stderr=subprocess.DEVNULL) as process:
         try:
             until(lambda: listening(port), "Firefox")
