@@ -18,7 +18,9 @@ def mean(sums: Numbers, count: int) -> float:
 
 
 def ratio(sums: Numbers, _count: int) -> float:
-    return float(sums[0] / max(sums[1], 1e-9))
+    if not sums[1]:
+        return np.inf if sums[0] else 0.0
+    return float(sums[0] / sums[1])
 
 
 def interval(rows: ArrayLike, measure: Measure = mean, form: str = ".3f") -> str:
@@ -27,7 +29,7 @@ def interval(rows: ArrayLike, measure: Measure = mean, form: str = ".3f") -> str
     table = table.reshape(len(table), -1)
     draws = np.random.default_rng(0).integers(len(table), size=(_RESAMPLES, len(table)))
     again = [measure(table[draw].sum(0), len(table)) for draw in draws]
-    low, high = np.percentile(again, [2.5, 97.5])
+    low, high = np.percentile(again, [2.5, 97.5], method="nearest")
     return f"{measure(table.sum(0), len(table)):{form}} ({low:{form}} to {high:{form}})"
 
 

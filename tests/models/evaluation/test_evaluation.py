@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from coldopen_app.cli import main
 from coldopen_models.datasets import texts
-from coldopen_models.evaluation.statistics import auc_terms, interval
+from coldopen_models.evaluation.statistics import auc_terms, interval, ratio
 from coldopen_models.rouge import rouge_l, rouge_n
 
 
@@ -56,3 +56,7 @@ def test_rouge_matches_lins_worked_example():
 def test_intervals_and_auc():
     assert interval([0, 1] * 50, form=".1f") == "0.5 (0.4 to 0.6)"
     assert auc_terms(np.array([0.9, 0.5, 0.5, 0.1]), np.array([1, 1, 0, 0], bool)) == (3.5, 4)
+
+
+def test_a_ratio_to_nothing_has_no_upper_bound():
+    assert interval([(1, 0), (1, 1)], ratio, ".1f") == "2.0 (1.0 to inf)"
