@@ -9,7 +9,7 @@ from typing import Literal
 
 from coldopen.formats.transcripts.cues import needs_space
 from coldopen.formats.transcripts.speakers import is_name
-from coldopen.text.punctuation import ELLIPSIS, STOPS
+from coldopen.text.punctuation import CLOSING_MARKS, ELLIPSIS, STOPS
 from coldopen.transcript import Transcript, Word, text_of
 
 Format = Literal["txt", "json", "vtt", "srt"]
@@ -74,7 +74,7 @@ def _groups(
 
 
 def _ends_sentence(word: Word) -> bool:
-    return word.text.rstrip("\"'”’»」)").endswith(SENTENCE_ENDS)
+    return word.text.rstrip(CLOSING_MARKS).endswith(SENTENCE_ENDS)
 
 
 def _ends_paragraph(group: list[Word], following: Word) -> bool:

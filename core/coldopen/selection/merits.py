@@ -12,9 +12,9 @@ from coldopen.selection.config import SelectionConfig
 from coldopen.selection.ranking import APPEAL, INTRODUCES, LANDS, STARTS, sigmoid
 from coldopen.selection.subject import Subjects
 from coldopen.styles import Style
-from coldopen.text.punctuation import STOPS
+from coldopen.text.punctuation import CLOSING_MARKS, STOPS
 
-_CLOSING_MARKS = "\"'”’»«)」"
+_CLOSING_MARKS = CLOSING_MARKS + "«"  # German closes a quotation with it.
 
 
 def _mid_sentence(texts: Sequence[str]) -> Numbers:

@@ -3,3 +3,4 @@
 FULL_WIDTH_STOPS = ("。", "！", "？")  # No space follows these.
 STOPS = (".", "!", "?", "؟", "।", *FULL_WIDTH_STOPS)
 ELLIPSIS = "…"  # Not a stop: the speaker trails off, and the thought is unfinished.
+CLOSING_MARKS = "\"'”’»」)"  # They may follow a stop.
