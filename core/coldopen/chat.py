@@ -45,9 +45,8 @@ def ask(instructions: str, material: str, schema: dict[str, Any], settings: Sett
             raise TooLongError
         response.raise_for_status()
         answer = response.json()
-        # Ollama drops all but the end of a long prompt, and tells only by its count.
         read = (answer.get("usage") or {}).get("prompt_tokens")
-        if read and read < _fewest_tokens(f"{instructions} {material}"):
+        if read and _was_cut(f"{instructions} {material}", read):
             raise TooLongError
         text: str = answer["choices"][0]["message"]["content"].rpartition("</think>")[2]
     except requests.HTTPError as error:
@@ -61,8 +60,14 @@ def ask(instructions: str, material: str, schema: dict[str, Any], settings: Sett
     return text
 
 
-def _fewest_tokens(text: str) -> float:
-    return _FEWEST_TOKENS * (len(terms(text)) + len(re.findall(r"[.,?!()]+", text)))
+def _was_cut(prompt: str, read: int) -> bool:
+    """Ollama drops all but the end of a long prompt, and tells only by the tokens that it read.
+
+    They are then just its context's size, a round number. A whole prompt of such a length is
+    rare, and only gets sent in halves.
+    """
+    fewest = _FEWEST_TOKENS * (len(terms(prompt)) + len(re.findall(r"[.,?!()]+", prompt)))
+    return read < fewest or read % 1000 == 0 or read % 1024 == 0
 
 
 def _is_too_long(response: requests.Response) -> bool:

@@ -99,7 +99,9 @@ def test_a_long_transcript_is_cut_in_parts_and_then_from_their_clips(chat):
         (400, {"error": "the request exceeds the available context size"}),
         (413, {}),
         (429, {"error": "Request too large for this model on tokens per minute"}),
-        picking((199, 200), usage={"prompt_tokens": 1024}),  # Ollama read only the end.
+        # Ollama read only the end: far too few tokens, or exactly what its context holds.
+        picking((199, 200), usage={"prompt_tokens": 1023}),
+        picking((199, 200), usage={"prompt_tokens": 8192}),
     ],
 )
 def test_what_a_server_cannot_read_is_halved(chat, too_long):
