@@ -5,6 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tables import table
+
 import coldopen
 from coldopen.options import Options
 from coldopen.styles import Aspect
@@ -17,15 +19,16 @@ def main(episode: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         sound, output = Path(folder, "trailer.wav"), Path(folder, "trailer.mp4")
         trailer = pipeline.trailer(episode, sound, Options(), inputs.audio_cache(episode, settings))
-        print(f"| A trailer of {trailer.captions.duration:.0f} s | Seconds | CPU seconds | MB |")
-        print("| --- | --- | --- | --- |")
-        for aspect in Aspect:
+
+        def timed(aspect: Aspect) -> list[str]:
             clocks = time.perf_counter, time.process_time
             began = [clock() for clock in clocks]
             render_video(trailer, sound, output, aspect, episode.stem, episode=episode)
             took = [clock() - start for clock, start in zip(clocks, began, strict=True)]
-            figures = (f"{figure:.1f}" for figure in (*took, output.stat().st_size / 1e6))
-            print("|", " | ".join([aspect, *figures]), "|", flush=True)
+            return [aspect, *(f"{figure:.1f}" for figure in (*took, output.stat().st_size / 1e6))]
+
+        title = f"A trailer of {trailer.captions.duration:.0f} s"
+        table(title, ["Shape", "Seconds", "CPU seconds", "MB"], map(timed, Aspect))
 
 
 if __name__ == "__main__":
