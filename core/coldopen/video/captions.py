@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from coldopen.text.punctuation import CLOSING_MARKS, STOPS
+from coldopen.text.punctuation import has_stop
 from coldopen.transcript import Transcript, Word, text_of
 from coldopen.video.backdrop import middle_of, plate
 from coldopen.video.canvas import WHITE, Mask, Stencil, rounded
@@ -44,9 +44,7 @@ class Page:
 def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
     phrase = list(words[:1])
     for word, following in pairwise(words):
-        stops = (
-            word.text.rstrip(CLOSING_MARKS).endswith(STOPS) and len(phrase) >= SHORT_PHRASE_WORDS
-        )
+        stops = has_stop(word.text) and len(phrase) >= SHORT_PHRASE_WORDS
         if stops or following.start - word.end >= PAUSE_SECONDS:
             yield phrase
             phrase = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from coldopen.text.punctuation import STOPS
+from coldopen.text.punctuation import has_stop
 from coldopen.transcript import Word
 
 MOST_UNHEARD_LETTERS = 25  # At either end: with more, there is no telling where to cut.
@@ -96,7 +96,7 @@ def _edge(heard: Sequence[Word], index: int, direction: int, unmatched: int) -> 
         if not 0 <= left < len(heard) - 1:
             break
         before, after = heard[left : left + 2]
-        if before.text.rstrip('"')[-1] in STOPS or after.start - before.end > PAUSE_SECONDS:
+        if has_stop(before.text) or after.start - before.end > PAUSE_SECONDS:
             break
         index += direction
     return index

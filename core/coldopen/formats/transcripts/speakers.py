@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from coldopen.formats.transcripts.clocks import CLOCK
 from coldopen.formats.transcripts.cues import VOICE, Cue
-from coldopen.text.punctuation import ELLIPSIS, STOPS
+from coldopen.text.punctuation import CLOSING_MARKS, ELLIPSIS, STOPS
 
 LABELLED_SHARE = 0.8  # Of the cues, in a file such as Zoom's that names the speaker in each.
 
@@ -89,7 +89,7 @@ def _candidates(cues: Sequence[Cue]) -> Iterator[_Candidate]:
     for cue in cues:
         for number, line in enumerate(filter(None, map(str.strip, cue.text.split("\n")))):
             if (label := _LABEL.match(line)) and (name := label["name"]):
-                ended = not before or before.rstrip("\"'”’»」").endswith(_TURN_ENDS)
+                ended = not before or before.rstrip(CLOSING_MARKS).endswith(_TURN_ENDS)
                 goes_on = line[label.end() :].lstrip()[:1].islower()
                 marked = label["bold"] or re.search(rf"^{_NUMBERED}$|\(\w+/[\w/]+\)", name)
                 set_off = not number or label.end() == len(line)

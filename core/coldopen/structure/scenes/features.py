@@ -20,6 +20,7 @@ from coldopen.structure.scenes.english import (
 )
 from coldopen.structure.scenes.mentions import Mentions, head, mentions, narration
 from coldopen.text.languages import ENGLISH
+from coldopen.text.punctuation import CLOSING_MARKS
 from coldopen.text.terms import cosine, rarity, terms, unit_vector
 from coldopen.text.word_vectors import sentence_vectors
 from coldopen.weights import CHAPTERS_FOLDER
@@ -85,7 +86,7 @@ class Evidence:
             "spoken": [text.startswith("_") for text in told],
             "length": np.log(lengths) - 2.5,
             "new": _novelty(words) / lengths,
-            "question": [text.rstrip("\"”'’»").endswith(("?", "!")) for text in texts],
+            "question": [text.rstrip(CLOSING_MARKS).endswith(("?", "!")) for text in texts],
         }
         found = mentions(told) if language == ENGLISH else []
         if found:
