@@ -25,6 +25,7 @@ OnStep = Callable[[float], None]  # Gets the share that is done.
 
 _WARM_UP = 0.06
 _SORTED_TOGETHER = 512
+_CPU_TOKENS = 800  # At once. More overflow the processor's cache, and are slower.
 # A head weighs more where its labels are few or its mistakes are costly.
 _HEAVY, _LIGHT = ("hook", "promo", "quote", "chosen", "who"), ("story", "housekeeping")
 _HEAD_WEIGHTS = np.array([2 if h in _HEAVY else 0.5 if h in _LIGHT else 1 for h in HEADS], "f4")
@@ -94,13 +95,16 @@ def fit(
     )
     network.train()
     network.encoder.train(network.device == "cuda")  # Dropout costs a CPU a third of its time.
+    in_parts = network.device == "cpu" and not encoded
     for step, batch in enumerate(batches, 1):
-        logits = network([e.window for e in batch], encoded(batch) if encoded else None)
-        labels = logits.new_tensor(np.vstack([example.labels for example in batch]))
-        weights = logits.new_tensor(np.vstack([example.weights for example in batch]))
-        known = weights * ~labels.isnan()
-        loss = binary_cross_entropy_with_logits(logits, labels.nan_to_num(), known)
-        torch.autograd.backward(loss * logits.shape[1])
+        sentences = sum(len(example.labels) for example in batch)
+        for part in _batches(batch, _CPU_TOKENS) if in_parts else [batch]:
+            logits = network([e.window for e in part], encoded(part) if encoded else None)
+            labels = logits.new_tensor(np.vstack([example.labels for example in part]))
+            weights = logits.new_tensor(np.vstack([example.weights for example in part]))
+            known = weights * ~labels.isnan()
+            loss = binary_cross_entropy_with_logits(logits, labels.nan_to_num(), known)
+            torch.autograd.backward(loss * logits.numel() / sentences)
         torch.nn.utils.clip_grad_norm_([*inner, *tuned.values()], 1.0)
         optimiser.step()
         optimiser.zero_grad()

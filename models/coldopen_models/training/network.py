@@ -56,6 +56,8 @@ class BertSum(nn.Module):
         transformers.logging.disable_progress_bar()
         self.encoder = AutoModel.from_pretrained(folder, add_pooling_layer=False).float()
         self.encoder.requires_grad_(False)
+        if self.device == "cpu":  # There the fused kernel makes training a sixth slower.
+            self.encoder.set_attn_implementation("eager")
         self._products = {n: m for n, m in self.encoder.named_modules() if isinstance(m, nn.Linear)}
         for product in self._products.values():
             Adapter(product.to(self._precision), config.rank)
