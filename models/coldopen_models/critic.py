@@ -8,7 +8,7 @@ import numpy as np
 
 from coldopen.cache import cached, key
 from coldopen.columns import Numbers
-from coldopen.selection.critic import RATINGS, VERDICTS, Sentences, Verdict
+from coldopen.selection.critic import DEFECTS, RATINGS, VERDICTS, Sentences, Verdict
 from coldopen.storage import Files
 from coldopen_models.bertsum.inputs import TokenizedEpisode
 from coldopen_models.bertsum.runtime import Network
@@ -22,9 +22,9 @@ def passage_text(title: str, sentences: Sentences) -> list[str]:
     return [f"Episode: {title[:_TITLE_CHARACTERS]}", *sentences]
 
 
-def trailer_text(title: str, clips: Sequence[Sentences]) -> list[str]:
+def trailer_text(title: str, clips: Sequence[Sentences], kind: str = "Trailer") -> list[str]:
     lines = (line for first, *rest in clips for line in (f"// {first}", *rest))
-    return [f"Trailer: {title[:_TITLE_CHARACTERS]}", *lines]
+    return [f"{kind}: {title[:_TITLE_CHARACTERS]}", *lines]
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,13 @@ class BertSumCritic:
         return [logits[1:, : len(RATINGS)] for logits in read]
 
     def judge(self, trailers: Sequence[Sequence[Sentences]]) -> list[Verdict]:
-        """Each sentence has learned the verdict on the whole, so they vote."""
+        """The sentences vote on the whole. A defect is as likely as in the worst of them."""
         read = self._read([trailer_text(self._title, clips) for clips in trailers])
-        votes = (logits[:, len(RATINGS) :].mean(axis=0).tolist() for logits in read)
-        return [dict(zip(VERDICTS, vote, strict=True)) for vote in votes]
+        votes = (zip(VERDICTS, logits[1:, len(RATINGS) :].T, strict=True) for logits in read)
+        return [
+            {name: float(own.max() if name in DEFECTS else own.mean()) for name, own in vote}
+            for vote in votes
+        ]
 
     def _read(self, texts: Sequence[Sentences]) -> list[Numbers]:
         def read() -> Readings:

@@ -13,6 +13,8 @@ class SelectionConfig:
 
     # Leaving out a good sentence costs little and airing an ad costs a lot, so doubt is enough.
     promo_doubt: float = 0.03
+    ad_break: float = 180.0  # Promos closer than this are taken for the two ends of one.
+    pre_roll: float = 300.0  # Until then, what lies between two is more likely the introduction.
     unsafe_doubt: float = 0.04
     narrative: float = 0.5  # The narrativity from which an episode is a story, and has an ending.
     ending: float = 0.25  # The share of its story's words that would give it away.
@@ -33,6 +35,7 @@ class SelectionConfig:
     end: float = 0.9
     appeal: float = 8.0
     lead: float = 3.0  # For how clearly the first clip says what the episode is about.
+    who: float = 1.0  # And for naming the guest or the subject.
     subject: float = 3.0  # For the words of the title and the description.
     # What a cut costs: the less its clips share, the further it jumps, and if it jumps back.
     related: float = 0.15  # The cosine from which two clips are on one subject.
@@ -55,10 +58,13 @@ class SelectionConfig:
     mid_sentence: float = 4.0  # For an edge with no full stop before it, or no capital after.
 
     # The choice among the finalists, and when a person should listen.
-    repeat: float = 0.35  # Off a draft for each finalist that has one of its moments already.
-    verdict: float = 3.0  # The critic's verdict, against the draft's own score.
+    # A draft with no cut scores best, but the critic finds more to like among those with one.
+    brief_finalists: int = 7  # Of a trailer's. Their lead leaves room for a moment:
+    brief_lead: float = 0.56  # it takes at most this share of the length.
+    repeat: float = 1.0  # Off a draft for each finalist that has one of its moments already.
+    verdict: float = 6.0  # The critic's verdict, against the draft's own score.
     # The critic's log odds that a producer would publish it.
-    review_below: float = 2.0
+    review_below: float = 0.5
     unclear_words: float = 0.65  # The recogniser's mean confidence.
 
 

@@ -1,6 +1,7 @@
 """Which sentences a trailer may hold, from the strictest rules down."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,8 +35,18 @@ class Constraints:
         """No trailer needs to go beyond these, unless its episode is very short."""
         promo, texts = self._columns.score("promo"), self._columns.texts
         doubted = (promo >= self._config.promo_doubt) | _with_neighbours(promo >= YES)
+        doubted |= self._between_promos()
         recurring = np.array(self._avoid.recurring(texts))
         return np.asarray(self._harmless & ~doubted & ~recurring & ~retakes(texts))
+
+    def _between_promos(self) -> Flags:
+        """The middle of a host's improvised ad sounds like any other talk, and is often funny."""
+        columns, config = self._columns, self._config
+        between = np.zeros(len(columns), bool)
+        for before, after in pairwise(np.flatnonzero(columns.score("promo") >= YES)):
+            left, resumed = columns.end[before], columns.start[after]
+            between[before:after] = left > config.pre_roll and resumed - left < config.ad_break
+        return between
 
     @cached_property
     def spoilers(self) -> Flags:

@@ -12,14 +12,12 @@ from coldopen.selection.config import SelectionConfig
 from coldopen.selection.ranking import APPEAL, INTRODUCES, LANDS, STARTS, sigmoid
 from coldopen.selection.subject import Subjects
 from coldopen.styles import Style
-from coldopen.text.punctuation import CLOSING_MARKS, STOPS
-
-_CLOSING_MARKS = CLOSING_MARKS + "«"  # German closes a quotation with it.
+from coldopen.text.punctuation import has_stop
 
 
 def _mid_sentence(texts: Sequence[str]) -> Numbers:
     """Before each sentence, and after the last: how likely it is that the thought goes on."""
-    open_ended = [not text.rstrip(_CLOSING_MARKS).endswith(STOPS) for text in texts]
+    open_ended = [not has_stop(text) for text in texts]
     signs = np.array([[False, *open_ended], [*(text[:1].islower() for text in texts), False]])
     # A sign tells nothing in a transcript that has no full stops, or no capitals.
     return np.asarray((signs * (1 - signs.mean(axis=1, keepdims=True))).max(axis=0))
@@ -84,6 +82,9 @@ class Merits:
         return np.asarray(self.edges(clips) + above * clips.seconds / self.seconds)
 
     def lead_bonus(self, clips: Candidates) -> Numbers:
-        """It grows with the words that introduce, and levels off."""
+        """It grows with the words that introduce and the sentences that name, and levels off."""
         told = clips.total(self.chance(INTRODUCES) ** 2 * self.columns.words)
-        return np.asarray(self.config.lead * np.tanh(told / self.config.opening_words))
+        named, config = clips.total(self.columns.score("who") ** 2), self.config
+        return np.asarray(
+            config.lead * np.tanh(told / config.opening_words) + config.who * np.tanh(named)
+        )

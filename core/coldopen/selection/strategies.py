@@ -143,23 +143,32 @@ class Chooser:
         return ratings
 
     def _drafts(self, clips: Candidates) -> list[Draft]:
+        """The finalists; or the longest draft, if none has the length."""
         if not len(clips):
             return [Draft()]
-        worth, edges = self._merits.of_clips(clips), self._merits.edges(clips)
-        assembler = Assembler(clips, worth, edges, self._merits.jumps(clips), self._redundancy)
+        config, merits = self._config, self._merits
+        worth, edges = merits.of_clips(clips), merits.edges(clips)
+        assembler = Assembler(clips, worth, edges, merits.jumps(clips), self._redundancy)
         beam = [Draft()]
         if self._style is Style.TRAILER:
-            bonus = self._merits.lead_bonus(clips)
+            bonus = merits.lead_bonus(clips)
             beam = [assembler.alone(row, bonus[row]) for row in self._leads(clips).tolist()]
         most = 1 if self._style is Style.SOUNDBITE else len(clips)
-        return assembler.fill(beam, self._wanted, most)
+        drafts = assembler.fill(beam, self._wanted, most)
+        if not self._critic:
+            return drafts[:1]
+        count = config.intro_finalists if self._style is Style.INTRO else config.finalists
+        reserved = []
+        if leads := [d for d in beam if 0 < d.seconds <= config.brief_lead * self._wanted[1]]:
+            filled = assembler.fill(leads, self._wanted, most)
+            whole = [draft for draft in filled if draft.seconds >= self._wanted[0]]
+            reserved = finalists(whole, clips, config.brief_finalists, config)
+        return [*dict.fromkeys(finalists(drafts, clips, count - len(reserved), config) + reserved)]
 
     def _judged(self, clips: Candidates, drafts: list[Draft]) -> Choice:
         if not drafts[0].rows:
             return Choice(())
         config = self._config
-        count = config.intro_finalists if self._style is Style.INTRO else config.finalists
-        drafts = finalists(drafts, clips, count if self._critic else 1, config)
         orders = [self._playing_order(clips, draft) for draft in drafts]
         verdicts: Sequence[Verdict | None] = [None] * len(drafts)
         if self._critic:

@@ -1,13 +1,18 @@
-"""The project's model-made verdicts on stretches and trailers, which point into the episodes."""
+"""The project's model-made verdicts on stretches, lines and trailers. They point into episodes."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from coldopen.selection.critic import DEFECTS, RATINGS
+from coldopen.selection.critic import DEFECTS, RATINGS, VERDICTS
 from coldopen_models.bertsum.inputs import Floats
 from coldopen_models.datasets.corpus import OWN_TRAIN, Record, from_ranges, records, title_of
+
+# Grades from 7 mean publish, and up to 3 reject. Beside those edges another judge often differs.
+_PUBLISH = {6: 0.3, 7: 0.7, 8: 1.0, 9: 1.0}
+_REJECT = {1: 1.0, 2: 1.0, 3: 0.8, 4: 0.4}
 
 
 @dataclass(frozen=True)
@@ -22,10 +27,25 @@ class Stretch:
 
 
 @dataclass(frozen=True)
+class Line:
+    sentences: list[str]
+    labels: Floats  # (sentences, RATINGS); NaN where nothing is known.
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """Short clips of one episode, each graded as if heard straight after the lead."""
+
+    title: str
+    lead: Line
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
 class JudgedTrailer:
     title: str
     clips: list[list[str]]
-    labels: list[float]  # By VERDICTS.
+    labels: Floats  # (clips, VERDICTS)
 
 
 def episodes(data: Path) -> dict[str, Record]:
@@ -63,14 +83,39 @@ def stretches(known: dict[str, Record]) -> list[Stretch]:
     return found
 
 
+def _clip(episode: Record, first: int, stop: int, skipped: int) -> list[str]:
+    opening, *rest = episode["sentences"][first:stop]
+    return [" ".join(opening.split()[skipped:]), *rest]
+
+
+def shortlists(known: dict[str, Record]) -> list[Shortlist]:
+    def line(episode: Record, graded: list[Any], rating: str) -> Line:
+        first, stop, skipped, grade, faults = graded
+        labels = np.full((stop - first, len(RATINGS)), np.nan, np.float32)
+        labels[0, RATINGS.index("starts")] = "s" not in faults
+        labels[-1, RATINGS.index("lands")] = "e" not in faults
+        labels[:, RATINGS.index(rating)] = _share(max(grade - ("o" in faults), 1))
+        labels[:, RATINGS.index("advertises")] = "p" in faults
+        return Line(_clip(episode, first, stop, skipped), labels)
+
+    return [
+        Shortlist(
+            title_of(episode),
+            line(episode, verdict["lead"], "introduces"),
+            [line(episode, graded, "appeal") for graded in verdict["lines"]],
+        )
+        for verdict, episode in _verdicts("lines.jsonl", known)
+    ]
+
+
 def trailers(known: dict[str, Record]) -> list[JudgedTrailer]:
     found = []
     for verdict, episode in _verdicts("trailers.jsonl", known):
-        clips = [episode["sentences"][first:stop] for first, stop, _ in verdict["clips"]]
-        for clip, (*_, skipped) in zip(clips, verdict["clips"], strict=True):
-            clip[0] = " ".join(clip[0].split()[skipped:])
-        outcome = [verdict["verdict"] == "publish", verdict["verdict"] == "no"]
-        defects = [defect in verdict["defects"] for defect in DEFECTS]
-        labels = [*outcome, _share(verdict["pull"]), *defects]
+        clips = [_clip(episode, *clip) for clip in verdict["clips"]]
+        outcome = [chances.get(verdict["grade"], 0.0) for chances in (_PUBLISH, _REJECT)]
+        labels = np.zeros((len(clips), len(VERDICTS)), np.float32)
+        labels[:, : -len(DEFECTS)] = *outcome, _share(verdict["pull"])
+        for defect, at_fault in verdict["defects"].items():
+            labels[at_fault or slice(None), VERDICTS.index(defect)] = 1
         found.append(JudgedTrailer(title_of(episode), clips, labels))
     return found

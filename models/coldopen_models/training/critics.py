@@ -1,4 +1,4 @@
-"""Trains a critic, onward from a scorer, on verdicts about stretches and whole trailers."""
+"""Trains a critic, onward from a scorer, on verdicts about stretches, lines and whole trailers."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -23,6 +23,9 @@ _OPENINGS = 3  # Of each stretch in each pass: a start, read with nothing before
 _OPENING_WORDS = 30
 _FIRST_SENTENCE_WEIGHT = 2.0
 _TRAILER_WEIGHT = 4.0  # Shared among its sentences.
+_PULL_WEIGHT = 4.0  # Its labels differ little, and it matters most.
+_LINE_WEIGHT = 4.0  # Of a line's appeal, shared among its sentences.
+_LINES_A_TEXT = 7  # So that they fit one window with the lead.
 _ADS, _AD_SENTENCES = 2, 8  # Of each episode in each pass.
 # The scorer's head that each of the critic's starts as.
 _NEAREST = dict(
@@ -36,11 +39,13 @@ def train(
     torch.manual_seed(0)
     network, random = BertSum.from_weights(_as_critic(scorer)), Random(0)
     stretches, trailers = verdicts.stretches(known), verdicts.trailers(known)
+    shortlists = verdicts.shortlists(known)
     schedule: list[Example] = []
     for _ in range(passes):
         one_pass = [
             *(one for stretch in stretches for one in _of_stretch(network, stretch, random)),
             *(one for episode in known.values() for one in _of_ads(network, episode, random)),
+            *(one for lines in shortlists for one in _of_shortlist(network, lines, random)),
             *(_of_trailer(network, trailer, random) for trailer in trailers),
         ]
         schedule += random.sample(one_pass, len(one_pass))
@@ -102,8 +107,28 @@ def _of_ads(network: BertSum, episode: Record, random: Random) -> Iterator[Examp
         yield _passage(network, _title(near.title, random), near.sentences, ratings)
 
 
+def _of_shortlist(
+    network: BertSum, shortlist: verdicts.Shortlist, random: Random
+) -> Iterator[Example]:
+    """Short clips teach what grips and what stands alone, in few tokens a verdict."""
+    lines = random.sample(shortlist.lines, len(shortlist.lines))
+    groups = -(-len(lines) // _LINES_A_TEXT)
+    for group in (lines[at::groups] for at in range(groups)):
+        title, clips = _title(shortlist.title, random), [shortlist.lead, *group]
+        text = trailer_text(title, [clip.sentences for clip in clips], "Lines")
+        labels = np.full((len(text), len(HEADS)), np.nan, np.float32)
+        labels[1:, : len(RATINGS)] = np.vstack([clip.labels for clip in clips])
+        sizes = np.array([len(clip.sentences) for clip in clips])
+        weights = np.ones_like(labels)
+        weights[1:, RATINGS.index("appeal")] = np.repeat(_LINE_WEIGHT / sizes, sizes)
+        weights[1 : 1 + sizes[0]] /= groups  # The lead is in every group.
+        yield _example(network, text, labels, weights)
+
+
 def _of_trailer(network: BertSum, trailer: verdicts.JudgedTrailer, random: Random) -> Example:
     text = trailer_text(_title(trailer.title, random), trailer.clips)
     labels = np.full((len(text), len(HEADS)), np.nan, np.float32)
-    labels[:, len(RATINGS) :] = trailer.labels
-    return _example(network, text, labels, np.full_like(labels, _TRAILER_WEIGHT / len(text)))
+    labels[1:, len(RATINGS) :] = np.repeat(trailer.labels, [*map(len, trailer.clips)], axis=0)
+    weights = np.full_like(labels, _TRAILER_WEIGHT / len(text))
+    weights[:, HEADS.index("pull")] *= _PULL_WEIGHT
+    return _example(network, text, labels, weights)

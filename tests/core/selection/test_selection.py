@@ -201,6 +201,13 @@ def test_unsafe_talk_is_left_out_even_of_a_short_episode(style, count):
     assert not {2, 3, 4} & set(chosen(select(analysis(lines), Options(style=style))))
 
 
+@pytest.mark.parametrize(("first", "taken"), [(100, False), (4, True)])
+def test_talk_between_two_close_promos_is_left_out_except_in_the_opening(first, taken):
+    ends = {f"s{first}": AD, f"s{first + 16}": AD}
+    episode = analysis(plain(200, **ends, **passage(first + 4, count=9)))
+    assert (first + 8 in chosen(select(episode, Options(style=Style.HIGHLIGHTS)))) is taken
+
+
 def test_a_file_with_nothing_but_unsafe_talk_is_marked_for_review():
     edit = select(analysis([("He had made up his mind to end it all.", {})]), Options())
     assert "A clip may hold talk that is not fit to autoplay." in edit.review
@@ -271,6 +278,18 @@ def test_the_critic_chooses_among_drafts_and_says_when_none_is_good():
     assert liked.review == disliked.review == ()
     hopeless = select(episode, Options(), Disliking("W", episode))
     assert hopeless.review == ("A clip may not make sense on its own.",)
+
+
+def test_the_critic_can_turn_down_an_introduction_that_would_fill_the_trailer():
+    long = passage(4, ABOUT | STRONG, 30)
+    episode = analysis(plain(200, **long, **passage(150, {"hook": 0.9}, 9)))
+
+    class WantingACut(Disliking):
+        def judge(self, trailers):
+            return super().judge(["uncut" if len(clips) == 1 else "" for clips in trailers])
+
+    assert len(select(episode, Options()).clips) == 1
+    assert len(select(episode, Options(), WantingACut("uncut", episode)).clips) > 1
 
 
 def test_thousands_of_one_word_sentences_take_little_memory():

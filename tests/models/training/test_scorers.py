@@ -74,11 +74,12 @@ def test_the_recipe_makes_a_scorer_and_then_a_critic(tmp_path, tiny_encoder, mon
     assert np.argmax(hooks) == 3
     assert Analyser(settings).scorer("en").config.shows == ("Hives",)
 
-    judged = {"id": "0", "clips": [[0, 3, 1]], "verdict": "no", "pull": 3, "defects": ["dull"]}
+    judged = {"id": "0", "clips": [[0, 3, 1]], "grade": 2, "pull": 3, "defects": {"dull": [0]}}
+    graded = {"id": "0", "lead": [0, 1, 0, 3, ""], "lines": [[1, 2, 0, 5, ""], [2, 3, 0, 1, "s"]]}
     stretch = {"id": "0", "kind": "moment", "sentences": [0, 6], "best": [0, 2], "grade": 5}
     stretch |= {"rest": 1, "starts": [0], "ends": [1]}
-    for name, lines in (("trailers", [judged] * 10), ("stretches", [stretch] * 10)):
-        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    for name, verdict in (("trailers", judged), ("stretches", stretch), ("lines", graded)):
+        (tmp_path / f"{name}.jsonl").write_text(f"{json.dumps(verdict)}\n" * 10)
     monkeypatch.setattr(verdicts, "OWN_TRAIN", tmp_path)
     monkeypatch.setattr(critics, "RATES", Rates(1e-3, 1e-3, 256))
     arguments = ["train", "--data", tmp_path, "--part", "english-critic", "-o", tmp_path / "critic"]
