@@ -8,7 +8,7 @@ import numpy as np
 from coldopen.analysis import YES
 from coldopen.columns import Columns, Flags
 from coldopen.selection.config import OPENING_SECONDS, SelectionConfig
-from coldopen.selection.disfluency import retakes, throws_to_break
+from coldopen.selection.disfluency import announcements, retakes
 from coldopen.selection.exclusions import Avoid
 from coldopen.structure.stories import narrativity
 from coldopen.text.sensitive import is_unsafe
@@ -61,7 +61,7 @@ class Constraints:
         columns = self._columns
         chatter = (columns.score("housekeeping") >= YES) & (columns.score("overview") < YES)
         risky = columns.score("unsafe") >= self._config.unsafe_doubt
-        doubted = chatter | risky | throws_to_break(columns.texts)
+        doubted = chatter | risky | announcements(columns.texts)
         # An intro is transcribed only as far as it needs, so its last words are no ending.
         late = np.cumsum(columns.end - columns.start) > OPENING_SECONDS
         in_reach = self.safe & ~(late if opening_only else self.spoilers)

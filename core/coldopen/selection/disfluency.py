@@ -1,4 +1,4 @@
-"""What an editor takes out: the filler before a sentence, a retake, and a throw to a break."""
+"""What an editor takes out: the filler before a sentence, a retake, and an announcement."""
 
 import re
 from collections.abc import Sequence
@@ -26,16 +26,18 @@ _STUDIO_TALK = re.compile(
     r"|\b(?:edit|cut) (?:that|this)(?: part| bit)? out\b|\bare we (?:recording|rolling)\b",
     re.IGNORECASE,
 )
-# It promises what comes next in the episode, which in a trailer never does.
-_THROW_TO_BREAK = re.compile(
+# A trailer has no break to come back from, no notes and no sponsor. The scorer misses these inside
+# a sentence that is otherwise content.
+_ANNOUNCEMENT = re.compile(
     r"\b(?:after (?:the|this)|(?:after|take) a (?:quick|short|brief)) break\b"
-    r"|\b(?:we'll be right back|when we come back|after (?:this|these) messages?|stay with us)\b",
+    r"|\b(?:we'll be right back|when we come back|after (?:this|these) messages?|stay with us)\b"
+    r"|\b(?:show ?notes|(?:presented|brought to you) by)\b",
     re.IGNORECASE,
 )
 
 
-def throws_to_break(sentences: Sequence[str]) -> Flags:
-    return np.array([bool(_THROW_TO_BREAK.search(text)) for text in sentences])
+def announcements(sentences: Sequence[str]) -> Flags:
+    return np.array([bool(_ANNOUNCEMENT.search(text)) for text in sentences])
 
 
 def filler_words(words: Sequence[Word]) -> int:

@@ -122,9 +122,10 @@ def test_no_cut_falls_inside_a_sentence_that_a_pause_divided(damage):
     assert all(clip.sentences[0] != 50 for clip in select(analysis(lines), options).clips)
 
 
-def test_a_throw_to_a_break_is_left_out():
+@pytest.mark.parametrize("end", ["after the break", "in the show notes", "presented by Acme"])
+def test_an_announcement_is_left_out(end):
     lines = plain(100, s4=ABOUT, s6=ABOUT)
-    lines[5] = ("Why the bees left, and who is to blame, after the break.", ABOUT)
+    lines[5] = (f"Why the bees left, and who is to blame, {end}.", ABOUT)
     assert 5 not in chosen(select(analysis(lines), Options()))
 
 
