@@ -65,6 +65,7 @@ class SelectionConfig:
     verdict: float = 6.0  # The critic's verdict, against the draft's own score.
     # The critic's log odds that a producer would publish it.
     review_below: float = 0.5
+    review_below_multilingual: float = 2.5  # That critic is surer of itself, with less cause.
     unclear_words: float = 0.65  # The recogniser's mean confidence.
 
 

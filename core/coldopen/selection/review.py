@@ -11,6 +11,7 @@ from coldopen.edit_list import Clip
 from coldopen.selection.config import SelectionConfig
 from coldopen.selection.critic import Verdict
 from coldopen.styles import Style
+from coldopen.text.languages import ENGLISH
 from coldopen.text.sensitive import is_unsafe
 
 _MOSTLY = 0.8
@@ -26,6 +27,7 @@ _DEFECTS = {
 def doubts(
     clips: Sequence[Clip],
     columns: Columns,
+    language: str,
     style: Style,
     verdict: Verdict | None,
     config: SelectionConfig,
@@ -38,7 +40,8 @@ def doubts(
         yield "A clip may be an advertisement."
     if any(is_unsafe(clip.text) for clip in clips) or said.get("unsafe", 0) > 0:
         yield "A clip may hold talk that is not fit to autoplay."
-    if said and said["publish"] < config.review_below:
+    bar = config.review_below if language == ENGLISH else config.review_below_multilingual
+    if said and said["publish"] < bar:
         # Only two styles set out to say what the episode is about.
         named = [d for d in _DEFECTS if d != "unclear" or style in (Style.TRAILER, Style.INTRO)]
         yield _DEFECTS[max(named, key=said.__getitem__)]

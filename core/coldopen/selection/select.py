@@ -59,7 +59,9 @@ def select(
         runners_up=tuple(_clip(analysis, pick) for pick in choice.runners_up),
         method=method,
     )
-    review = list(doubts(edit.clips, columns, options.style, choice.verdict, config))
+    review = list(
+        doubts(edit.clips, columns, analysis.language, options.style, choice.verdict, config)
+    )
     if not options.top_k and edit.duration < 0.9 * options.seconds:
         review.append("The trailer is short.")
         warnings.append(

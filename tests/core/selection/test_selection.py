@@ -281,6 +281,16 @@ def test_the_critic_chooses_among_drafts_and_says_when_none_is_good():
     assert hopeless.review == ("A clip may not make sense on its own.",)
 
 
+@pytest.mark.parametrize(("language", "flagged"), [("en", False), ("de", True)])
+def test_each_critic_has_its_own_bar_for_review(language, flagged):
+    class Lukewarm(Disliking):
+        def judge(self, trailers):
+            return [verdict | {"publish": 1.5} for verdict in super().judge(trailers)]
+
+    episode = replace(analysis(plain(100, s4=ABOUT)), language=language)
+    assert bool(select(episode, Options(), Lukewarm("none", episode)).review) is flagged
+
+
 def test_the_critic_can_turn_down_an_introduction_that_would_fill_the_trailer():
     long = passage(4, ABOUT | STRONG, 30)
     episode = analysis(plain(200, **long, **passage(150, {"hook": 0.9}, 9)))
