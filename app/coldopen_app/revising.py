@@ -20,7 +20,7 @@ from coldopen.selection.fill import fill
 from coldopen.selection.manual_edit import Editor
 from coldopen.service import correcting
 from coldopen.service.db import edits, episodes, shows
-from coldopen.service.db.rows import Edit, new_id, new_token
+from coldopen.service.db.rows import Edit, Rendition, new_id, new_token
 from coldopen.service.episode_files import TRAILER_AUDIO
 from coldopen.service.publishing import publish
 from coldopen.service.sounds import SoundLibrary
@@ -36,6 +36,7 @@ class Plan:
     edit: EditList
     language: str
     sounds: dict[Part, str]
+    clips_of: Rendition | None = None  # Where only the sounds change.
 
 
 def _editor(desk: EditSession, analysis_id: str | None) -> Editor:
@@ -62,7 +63,11 @@ def present_sounds(desk: EditSession) -> dict[Part, str]:
 def plan_sound(desk: EditSession, target: edits.Target, sounds: dict[Part, str]) -> Plan:
     edits.check_version(target, desk.holder, desk.job)
     _library(desk).check(sounds, math.inf)
-    return Plan(desk.present, (desk.job.result or {})["language"], sounds)
+    present = desk.edit or desk.job
+    result = present.result or {}
+    # A worker adds its doubts about the download to the result alone.
+    edit = replace(desk.present, review=tuple(result["review"]))
+    return Plan(edit, result["language"], sounds, present)
 
 
 def draft(desk: EditSession, wanted: EditRequest) -> tuple[Clip, ...]:
@@ -114,7 +119,7 @@ def render(desk: EditSession, target: edits.Target, plan: Plan) -> None:
         result["revision"] = revision
     try:
         made = Edit(edit_id, desk.episode.id, new_token(), result, target.job_id)
-        edits.publish(database, target, made)
+        edits.publish(database, target, made, plan.clips_of)
     except ConflictError:  # Changed or deleted meanwhile.
         (stored if episodes.exists(database, desk.episode.id) else desk.files.root).clear()
         raise

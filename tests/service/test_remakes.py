@@ -83,6 +83,21 @@ def test_an_edit_is_withdrawn_though_the_phrases_change_again_meanwhile(catalogu
     assert public(catalogue, show) == []
 
 
+def test_the_doubt_about_a_trailers_clips_lasts_while_they_are_published(catalogue):
+    database, show = catalogue.database, catalogue.add("a", 1)
+    job, doubted = catalogue.start()[0], RESULT | {"review": ["Why."]}
+    queue.finish(database, job, doubted, 1, 1)
+    target = edits.Target(job.episode_id)
+    with_sounds = Edit(new_id(), job.episode_id, new_token(), doubted)
+    edits.publish(database, target, with_sounds, clips_of=job)
+    shows.remake(database, show)
+    assert catalogue.work() == ["a0"] and catalogue.listed(needs_review=True)
+    edits.publish(database, target, Edit(new_id(), job.episode_id, new_token(), RESULT))
+    assert not catalogue.listed(needs_review=True)
+    edits.undo(database, target)
+    assert catalogue.listed(needs_review=True)
+
+
 def waits_for_a_lock(database):
     if database.engine.dialect.name != "postgresql":
         return False

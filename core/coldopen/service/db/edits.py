@@ -5,7 +5,7 @@ trailer holds its own.
 """
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -67,31 +67,50 @@ def _locked(transaction: sa.Connection, target: Target) -> tuple[Episode | Job, 
     return holder, job
 
 
+def _table_of(made: Rendition) -> sa.Table:
+    return edits if isinstance(made, Edit) else jobs
+
+
 def _switch(
-    transaction: sa.Connection, job: Job, edit_id: str | None, earlier: list[str | None]
+    transaction: sa.Connection,
+    job: Job,
+    edit_id: str | None,
+    earlier: list[str | None],
+    same_clips: bool = False,
 ) -> None:
+    table, id = (edits, edit_id) if edit_id else (jobs, job.id)
+    restore = table.update().where(table.c.id == id).values(withdrawn=False)
+    result = transaction.scalar(restore.returning(table.c.result))
     values = {"edit_id": edit_id, "earlier_edits": earlier[-UNDO_STEPS:]}
     if job.main:
-        doubted = bool(edit_id is None and job.result and job.result["review"])
+        doubted = episodes.c.needs_review if same_clips else bool(result and result["review"])
         change = episodes.update().where(episodes.c.id == job.episode_id)
         transaction.execute(change.values(needs_review=doubted, **values))
     else:
         transaction.execute(jobs.update().where(jobs.c.id == job.id).values(values))
-    table, id = (edits, edit_id) if edit_id else (jobs, job.id)
-    transaction.execute(table.update().where(table.c.id == id).values(withdrawn=False))
     webhook_outbox.announce(transaction, job, "edited")
 
 
-def publish(database: Database, target: Target, edit: Edit | None) -> None:
-    """None goes back to the automatic trailer."""
+def publish(
+    database: Database, target: Target, edit: Edit | None, clips_of: Rendition | None = None
+) -> None:
+    """None goes back to the automatic trailer.
+
+    An edit that only has the `clips_of` another is nobody's choice of them, so it is as blocked
+    and as much in doubt.
+    """
     with database.begin() as transaction:
         holder, job = _locked(transaction, target)
+        if edit and clips_of:
+            table = _table_of(clips_of)
+            blocked = sa.select(table.c.blocked).where(table.c.id == clips_of.id)
+            edit = replace(edit, blocked=bool(transaction.scalar(blocked)))
         if edit:
             transaction.execute(edits.insert().values(asdict(edit)))
             use_source(transaction, target.episode_id)
         if edit or holder.edit_id:
             earlier = [*(holder.earlier_edits or ()), holder.edit_id]
-            _switch(transaction, job, edit.id if edit else None, earlier)
+            _switch(transaction, job, edit.id if edit else None, earlier, bool(clips_of))
 
 
 def undo(database: Database, target: Target) -> None:
@@ -103,6 +122,6 @@ def undo(database: Database, target: Target) -> None:
 
 
 def set_result(database: Database, made: Rendition, result: dict[str, Any]) -> None:
-    table = edits if isinstance(made, Edit) else jobs
+    table = _table_of(made)
     with database.begin() as transaction:
         transaction.execute(table.update().where(table.c.id == made.id).values(result=result))

@@ -185,7 +185,8 @@ def finish(
         if not _end(transaction, _held(job), **outcome):
             return False
         if job.main or job.remake:
-            doubted = episodes.c.edit_id.is_(None) if result["review"] else False
+            automatic = episodes.c.edit_id.is_(None)
+            doubted = sa.case((automatic, bool(result["review"])), else_=episodes.c.needs_review)
             change = episodes.update().values(duration=duration, needs_review=doubted)
             transaction.execute(change.where(episodes.c.id == job.episode_id))
         if tagged and not (episode := read_episode(transaction, job.episode_id)).title:
