@@ -151,7 +151,7 @@ class EditSession:
                 self._folder(made), _required(made.result), self.corrections, lambda: self.analysis
             )
             if result != made.result:
-                edits.set_result(self.service.database, made, result)
+                edits.set_result(self.service.database, self.episode.show_id, made, result)
         if self.job.main and self.episode.show_id:
             videos.follow_change(self.service.database, self.episode.id)
 

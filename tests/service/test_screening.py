@@ -45,3 +45,23 @@ def test_other_sounds_leave_a_trailer_withdrawn_and_in_doubt(client, episode):
     client.request("PATCH", episode, json={"needs_review": False})
     assert not client.request("PUT", f"{episode}/edit/sound", json={}).json()["needs_review"]
     assert is_public(client, episode)
+
+
+def test_corrected_words_are_screened(client, episode):
+    words = client.get(f"{episode}/words").json()
+    first, stop = client.get(f"{episode}/edit").json()["clips"][0]["words"]
+
+    def correct(number, text):
+        word = {"start": words["start"][number], "end": words["end"][number], "text": text}
+        assert client.request("PATCH", f"{episode}/corrections", json={"words": [word]}).ok
+        return is_public(client, episode)
+
+    block(client, episode, "zyzzyva", "quokka")
+    assert not correct(first, "Zyzzyva")
+    assert correct(first, "Shit")
+    assert client.get(episode).json()["trailer"]["strong_language"] == ["shit"]
+
+    correct(first, "Zyzzyva")
+    assert client.request("PUT", f"{episode}/edit", json={"clips": [{"words": [first, stop]}]}).ok
+    assert correct(first + 1, "harmless")  # The editor knew of the one phrase,
+    assert not correct(first + 1, "quokka")  # but not of the other.

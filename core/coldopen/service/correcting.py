@@ -63,7 +63,7 @@ def bring_up_to_date(
     if corrections.words and (trailer := folder.load(TRAILER_DOCUMENT, Trailer)):
         folder.save(TRAILER_DOCUMENT, trailer := correct_trailer(trailer, corrections, analysis()))
         described = describe(trailer)
-        result |= {name: described[name] for name in ("clips", "runners_up")}
+        result |= {name: described[name] for name in ("clips", "runners_up", "strong_language")}
     if corrections.title and (audio := folder.read(TRAILER_AUDIO)):
         with reaching_storage(), tempfile.TemporaryDirectory() as scratch:
             (path := Path(scratch, TRAILER_AUDIO)).write_bytes(audio)

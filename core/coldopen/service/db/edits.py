@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from coldopen.cache import key
 from coldopen.errors import ConflictError, StaleEditError
-from coldopen.service.db import webhook_outbox
+from coldopen.service.db import screening, webhook_outbox
 from coldopen.service.db.database import Database
 from coldopen.service.db.queue import use_source
 from coldopen.service.db.rows import Edit, Episode, Job, Rendition
@@ -121,7 +121,11 @@ def undo(database: Database, target: Target) -> None:
         _switch(transaction, job, holder.earlier_edits[-1], holder.earlier_edits[:-1])
 
 
-def set_result(database: Database, made: Rendition, result: dict[str, Any]) -> None:
+def set_result(
+    database: Database, show_id: str | None, made: Rendition, result: dict[str, Any]
+) -> None:
     table = _table_of(made)
+    change = table.update().where(table.c.id == made.id)
     with database.begin() as transaction:
-        transaction.execute(table.update().where(table.c.id == made.id).values(result=result))
+        blocked = show_id and screening.is_blocked_as_corrected(transaction, show_id, made, result)
+        transaction.execute(change.values(result=result, blocked=bool(blocked)))

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from coldopen.selection.exclusions import Avoid
 from coldopen.service.db.database import Database
-from coldopen.service.db.rows import Job, Show
+from coldopen.service.db.rows import Edit, Job, Rendition, Show
 from coldopen.service.db.tables import edits, episodes, jobs, shows
 from coldopen.service.db.videos import IS_VIDEO
 
@@ -46,6 +46,17 @@ def _phrases(transaction: sa.Connection, show_id: str) -> tuple[str, ...]:
 def is_blocked(transaction: sa.Connection, job: Job, result: dict[str, Any]) -> bool:
     """Of a job that is about to be done: a phrase may have been blocked while it ran."""
     return bool(job.show_id and _holding({job.id: result}, _phrases(transaction, job.show_id)))
+
+
+def is_blocked_as_corrected(
+    transaction: sa.Connection, show_id: str, made: Rendition, result: dict[str, Any]
+) -> bool:
+    """An edit is not blamed for the phrases that a person chose to have in it."""
+    phrases = _phrases(transaction, show_id)
+    blocked = sa.select(edits.c.blocked).where(edits.c.id == made.id)
+    if isinstance(made, Edit) and not transaction.scalar(blocked):
+        phrases = tuple(each for each in phrases if not _holding({made.id: made.result}, [each]))
+    return bool(_holding({made.id: result}, phrases))
 
 
 def screen(database: Database, show: Show, added: Collection[str] = ()) -> None:
