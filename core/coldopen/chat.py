@@ -71,7 +71,10 @@ def _was_cut(prompt: str, read: int) -> bool:
 
 
 def _is_too_long(response: requests.Response) -> bool:
-    said = response.status_code in (400, 422, 429) and _TOO_LONG.search(response.text)
+    # A plain rate limit may also advise a shorter prompt, and then waiting is enough.
+    if response.status_code == 429:
+        return "too large" in response.text.lower()
+    said = response.status_code in (400, 422) and _TOO_LONG.search(response.text)
     return bool(said) or response.status_code == 413
 
 

@@ -1,9 +1,11 @@
 """Chooses the clips: with the user's language model if there is one, and else with the critic."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from coldopen.analysis import Analysis
-from coldopen.cache import cached, key
+from coldopen.cache import key
 from coldopen.columns import Flags
 from coldopen.edit_list import EditList
 from coldopen.options import Options
@@ -11,6 +13,7 @@ from coldopen.progress import Progress, silent
 from coldopen.selection.exclusions import NOTHING, Avoid
 from coldopen.selection.proposal import Proposal
 from coldopen.selection.select import select
+from coldopen.selection.strategies import Choice
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen_models.analyser import Analyser
@@ -28,15 +31,18 @@ def select_passages(
 ) -> EditList:
     options = options.model_copy(update={"title": options.title or analysis.title})
 
-    def ask(usable: Flags) -> Proposal:
+    def ask(usable: Flags, check: Callable[[Proposal], Choice]) -> Choice:
         from coldopen_models.llm import editor, prompt
 
         rows = np.flatnonzero(usable).tolist()
         request = prompt.instructions(options), prompt.material(analysis.sentences, rows, options)
         name = f"proposal-{key(request, settings.llm_url, settings.llm_model)}.json"
-        return cached(
-            files, name, Proposal, lambda: editor.cut(analysis.sentences, rows, options, settings)
-        )
+        if kept := files.load(name, Proposal):
+            return check(kept)
+        proposal = editor.cut(analysis.sentences, rows, options, settings)
+        choice = check(proposal)  # An answer that fails is not kept, so a retry asks again.
+        files.save(name, proposal)
+        return choice
 
     critic = BertSumCritic(
         lambda: analyser.critic(analysis.language, progress),

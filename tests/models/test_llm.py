@@ -12,7 +12,8 @@ from coldopen_models.llm.editor import cut
 from coldopen_models.selector import select_passages
 from episodes import analysis, plain, unique
 
-EPISODE = analysis(plain(200, s99={"promo": 0.9}))  # A sentence lasts 4.9 s, and a pause 0.3 s.
+# A sentence lasts 4.9 s, and a pause 0.3 s.
+EPISODE = analysis(plain(200, s99={"promo": 0.9}, s179={"unsafe": 0.3}))
 ROWS = range(200)
 
 
@@ -66,7 +67,7 @@ def test_its_clips_order_and_trims_are_the_trailer_and_it_is_asked_once(chat, ed
     [request] = chat.requests
     lines = request["messages"][1]["content"].splitlines()
     assert lines[:2] == ["Title: Bees 7 (1.0) vote", f"1 (4.9) {unique(0)}"]
-    assert set(range(1, 201)) - set(numbers(request)) == {99, 100, 101}
+    assert set(range(1, 201)) - set(numbers(request)) == {99, 100, 101, 180}
     assert request["path"] == "/v1/chat/completions"
     assert request["headers"]["Authorization"] == "Bearer secret"
 
@@ -84,6 +85,19 @@ def test_a_cut_that_is_too_long_loses_a_middle_clip(chat, edit):
 def test_a_soundbites_end_is_moved_to_fit(chat, edit):
     chat.answer = lambda _: picking((11, 19))
     assert sentences(edit(style="soundbite")) == [(10, 21)]
+
+
+def test_every_soundbite_has_the_length(chat, edit):
+    chat.answer = lambda _: picking((11, 21), spares=[(51, 52), (110, 150), (61, 69)])
+    assert [clip.sentences for clip in edit(style="soundbite").runners_up] == [(60, 71)]
+    assert sentences(edit(style="soundbite", soundbite=2)) == [(60, 71)]
+
+
+def test_an_answer_that_does_not_fit_is_not_kept(chat, edit):
+    chat.answer = lambda _: picking((900, 903))
+    assert "did not fit" in edit().warnings[0]
+    chat.answer = lambda _: picking((11, 21))
+    assert sentences(edit()) == [(10, 21)]
 
 
 def test_a_long_transcript_is_cut_in_parts_and_then_from_their_clips(chat):
@@ -123,9 +137,10 @@ def test_a_refused_schema_is_not_taken_for_a_long_prompt(chat):
 
 
 def test_a_busy_server_is_asked_again(chat):
-    chat.answer = lambda request: (429, {}) if len(chat.requests) < 3 else first_two(request)
+    busy = 429, {"error": "Reduce the maximum tokens requested, or try again later."}
+    chat.answer = lambda request: busy if len(chat.requests) < 3 else first_two(request)
     assert cut(EPISODE.sentences, ROWS, Options(), Settings(llm_url=chat.url)).clips
-    assert len(chat.requests) == 3
+    assert [len(numbers(request)) for request in chat.requests] == [200] * 3
 
 
 @pytest.mark.parametrize(

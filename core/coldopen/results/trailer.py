@@ -24,13 +24,13 @@ def describe_clip(clip: Clip, timed: bool = True) -> dict[str, Any]:
     return _said(clip.cut, clip.text, timed) | facts
 
 
-def _edit(edit: EditList, timed: bool) -> dict[str, Any]:
+def _edit(edit: EditList, language: str, timed: bool) -> dict[str, Any]:
     return {
         "clips": [describe_clip(clip, timed) for clip in edit.clips],
         "runners_up": [describe_clip(clip, timed) for clip in edit.runners_up],
         "method": edit.method,
         "review": list(edit.review),
-        "strong_language": strong_language(" ".join(clip.text for clip in edit.clips)),
+        "strong_language": strong_language(" ".join(clip.text for clip in edit.clips), language),
     }
 
 
@@ -38,7 +38,7 @@ def describe(trailer: Trailer) -> dict[str, Any]:
     return {
         "duration": round(trailer.captions.duration, 3),
         "language": trailer.captions.language,
-        **_edit(trailer.edit, timed=True),
+        **_edit(trailer.edit, trailer.captions.language, timed=True),
         "warnings": list(trailer.warnings),
         "timings": {stage: round(seconds, 3) for stage, seconds in trailer.timings.items()},
     }
@@ -59,7 +59,7 @@ def describe_analysis(
     timed = analysis.timing != "none"
     return {
         "language": analysis.language,
-        **_edit(edit, timed),
+        **_edit(edit, analysis.language, timed),
         "warnings": [*analysis.warnings, *edit.warnings],
         "sentences": [
             _said(sentence, sentence.text, timed) | {"scores": asdict(sentence.scores)}

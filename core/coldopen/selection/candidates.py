@@ -14,6 +14,11 @@ from coldopen.spans import Range
 from coldopen.transcript import text_of
 
 
+def clip_texts(columns: Columns, sentences: Range, skipped: int) -> list[str]:
+    first, stop = sentences
+    return [text_of(columns.sentences[first].words[skipped:]), *columns.texts[first + 1 : stop]]
+
+
 @dataclass(frozen=True)
 class Candidates:
     columns: Columns
@@ -61,9 +66,7 @@ class Candidates:
         return np.asarray(self.columns.end[self.last] - starts + CLIP_OVERHEAD_SECONDS)
 
     def texts(self, row: int) -> list[str]:
-        first = self.first[row]
-        opening = text_of(self.columns.sentences[first].words[self.skipped[row] :])
-        return [opening, *self.columns.texts[first + 1 : self.stop[row]]]
+        return clip_texts(self.columns, self.ranges[row], self.skipped[row])
 
     def total(self, values: Numbers | Flags) -> Numbers:
         running = np.concatenate([[0.0], np.cumsum(values)])

@@ -1,6 +1,6 @@
 """A language model's cut of a trailer, held to the ad, safety and length checks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -30,24 +30,30 @@ def follow(
 ) -> Choice | None:
     """The proposal with the fewest changes that pass the checks, or None if no few will do."""
     redundancy = Redundancy(columns.texts)
-    sound: list[Pick] = []
-    for pick in (*proposal.clips, *proposal.spares):
-        fresh = not any(redundancy.repeats(pick.sentences, other.sentences) for other in sound)
-        if usable[slice(*pick.sentences)].all() and fresh:
-            sound.append(pick)
+    offered = (*proposal.clips, *proposal.spares)
+    sound = _distinct((p for p in offered if usable[slice(*p.sentences)].all()), redundancy)
+    if continuous:  # Each runner-up can be asked for, so each must have the length.
+        moved = _with_moved_ends(sound, columns, usable)
+        fitting = (pick for pick in moved if wanted[0] <= _seconds(pick, columns) <= wanted[1])
+        whole = _distinct(fitting, redundancy)
+        return Choice(tuple(whole[:1]), tuple(whole[1:][:RUNNERS_UP])) if whole else None
     own = [pick for pick in sound if pick in proposal.clips]
     spares = sound[len(own) :]
-    parts = {p: [p] if continuous else [*_without_silences(p, columns)] for p in sound}
+    parts = {p: [*_without_silences(p, columns)] for p in sound}
     seconds = {p: sum(_seconds(part, columns) for part in parts[p]) for p in sound}
-    cuts = _single(sound, columns, usable) if continuous else _variants(own, spares)
-    for cut in cuts:
-        length = sum(seconds.get(pick) or _seconds(pick, columns) for pick in cut)
-        if wanted[0] <= length <= wanted[1]:
-            picks = tuple(part for pick in cut for part in parts.get(pick, [pick]))
-            taken = [pick.sentences for pick in picks]
-            left = [p for p in sound if not any(redundancy.repeats(p.sentences, t) for t in taken)]
-            return Choice(picks, tuple(left[:RUNNERS_UP]))
+    for cut in _variants(own, spares):
+        if wanted[0] <= sum(seconds[pick] for pick in cut) <= wanted[1]:
+            picks = tuple(part for pick in cut for part in parts[pick])
+            return Choice(picks, tuple([pick for pick in sound if pick not in cut][:RUNNERS_UP]))
     return None
+
+
+def _distinct(picks: Iterable[Pick], redundancy: Redundancy) -> list[Pick]:
+    kept: list[Pick] = []
+    for pick in picks:
+        if not any(redundancy.repeats(pick.sentences, other.sentences) for other in kept):
+            kept.append(pick)
+    return kept
 
 
 def _variants(own: Sequence[Pick], spares: Sequence[Pick]) -> Iterator[list[Pick]]:
@@ -60,13 +66,13 @@ def _variants(own: Sequence[Pick], spares: Sequence[Pick]) -> Iterator[list[Pick
             yield [*kept[:close], *(pick for pick in spares if pick in changed), *kept[close:]]
 
 
-def _single(picks: Sequence[Pick], columns: Columns, usable: Flags) -> Iterator[list[Pick]]:
+def _with_moved_ends(picks: Sequence[Pick], columns: Columns, usable: Flags) -> Iterator[Pick]:
     """Each passage as it is, and then with its end moved by a few sentences."""
     for moved in sorted(range(-_MOST_CHANGES, _MOST_CHANGES + 1), key=abs):
         for pick in picks:
             first, stop = pick.sentences[0], pick.sentences[1] + moved
             if first < stop <= len(columns) and usable[first:stop].all():
-                yield [replace(pick, sentences=(first, stop), dropped=0) if moved else pick]
+                yield replace(pick, sentences=(first, stop), dropped=0) if moved else pick
 
 
 def _without_silences(pick: Pick, columns: Columns) -> Iterator[Pick]:

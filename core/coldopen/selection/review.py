@@ -38,12 +38,14 @@ def doubts(
         yield "This file may be only an advertisement."
     if any(is_ad[slice(*clip.sentences)].any() for clip in clips) or said.get("promo", 0) > 0:
         yield "A clip may be an advertisement."
-    if any(is_unsafe(clip.text) for clip in clips) or said.get("unsafe", 0) > 0:
+    risky = any(columns.score("unsafe")[slice(*clip.sentences)].max() >= YES for clip in clips)
+    named = any(is_unsafe(clip.text, language) for clip in clips)
+    if risky or named or said.get("unsafe", 0) > 0:
         yield "A clip may hold talk that is not fit to autoplay."
     bar = config.review_below if language == ENGLISH else config.review_below_multilingual
     if said and said["publish"] < bar:
         # Only two styles set out to say what the episode is about.
-        named = [d for d in _DEFECTS if d != "unclear" or style in (Style.TRAILER, Style.INTRO)]
-        yield _DEFECTS[max(named, key=said.__getitem__)]
+        apt = [d for d in _DEFECTS if d != "unclear" or style in (Style.TRAILER, Style.INTRO)]
+        yield _DEFECTS[max(apt, key=said.__getitem__)]
     if fmean(word.confidence for clip in clips for word in clip.words) < config.unclear_words:
         yield "The speech was hard to recognise, so words and cuts may be wrong."

@@ -15,11 +15,13 @@ from coldopen.selection.critic import Critic
 from coldopen.selection.exclusions import NOTHING, Avoid
 from coldopen.selection.proposal import Proposal, follow
 from coldopen.selection.review import doubts
+from coldopen.selection.soundbites import choose_soundbite
 from coldopen.selection.strategies import Choice, Chooser, Pick, length_range, top_k
 from coldopen.styles import Style
 
-# Cuts a trailer from the sentences that it may use, or raises ModelUnavailableError.
-Editor = Callable[[Flags], Proposal]
+# Cuts a trailer from the sentences that it may use, and gives what the check makes of it.
+# Both may raise ModelUnavailableError.
+Editor = Callable[[Flags, Callable[[Proposal], Choice]], Choice]
 
 _WEAK = 0.1
 
@@ -34,13 +36,14 @@ def select(
 ) -> EditList:
     """With no critic the sentences' own scores choose, which is quick and worse."""
     columns, method, warnings = Columns(analysis.sentences), analysis.method, []
-    constraints = Constraints(columns, avoid, config)
+    constraints = Constraints(columns, analysis.language, avoid, config)
     if options.top_k:
-        choice = top_k(columns, options.style, options.top_k, constraints.allowed)
+        usable = constraints.harmless if constraints.harmless.any() else constraints.allowed
+        choice = top_k(columns, options.style, options.top_k, usable)
         method = f"{method}, top-k"
     else:
         levels, edited = constraints.relaxation_levels(options.style is Style.INTRO), None
-        if editor and levels[1].any():
+        if editor and levels[1].any():  # It knows which greeting is worth having.
             try:
                 edited = _edited(editor, columns, levels[1], options, config)
                 method = f"language model, checked by {method}"
@@ -53,6 +56,9 @@ def select(
         raise NoSpeechError("Every sentence of this episode holds a blocked phrase.")
     if not choice.picks:
         raise NoSpeechError("No sentence in this file is short enough for a trailer.")
+    choice = choose_soundbite(
+        choice, options.soundbite, columns, critic if choice.verdict else None
+    )
 
     edit = EditList(
         clips=tuple(_clip(analysis, pick) for pick in choice.picks),
@@ -75,9 +81,15 @@ def _edited(
     editor: Editor, columns: Columns, usable: Flags, options: Options, config: SelectionConfig
 ) -> Choice:
     wanted, continuous = length_range(options.seconds, config), options.style is Style.SOUNDBITE
-    if choice := follow(editor(usable), columns, usable, wanted, continuous):
-        return choice
-    raise ModelUnavailableError("The language model's cut did not fit, so the local model chose.")
+
+    def check(proposal: Proposal) -> Choice:
+        if choice := follow(proposal, columns, usable, wanted, continuous):
+            return choice
+        raise ModelUnavailableError(
+            "The language model's cut did not fit, so the local model chose."
+        )
+
+    return editor(usable, check)
 
 
 def _clip(analysis: Analysis, pick: Pick) -> Clip:

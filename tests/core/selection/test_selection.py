@@ -202,6 +202,18 @@ def test_unsafe_talk_is_left_out_even_of_a_short_episode(style, count):
     assert not {2, 3, 4} & set(chosen(select(analysis(lines), Options(style=style))))
 
 
+def test_unsafe_talk_is_left_out_of_the_top_k():
+    lines = plain(20)
+    lines[3] = ("I wanted to kill myself.", ABOUT)
+    assert 3 not in chosen(select(analysis(lines), Options(top_k=4)))
+
+
+def test_what_scores_as_unsafe_is_left_out_or_else_marked_for_review():
+    risky, options = STRONG | {"unsafe": 0.6}, Options(style=Style.HIGHLIGHTS)
+    assert 50 not in chosen(select(analysis(plain(100, s50=risky)), options))
+    assert "not fit to autoplay" in select(analysis(plain(3, s1=risky)), options).review[0]
+
+
 @pytest.mark.parametrize(("first", "taken"), [(100, False), (4, True)])
 def test_talk_between_two_close_promos_is_left_out_except_in_the_opening(first, taken):
     ends = {f"s{first}": AD, f"s{first + 16}": AD}
@@ -279,6 +291,16 @@ def test_the_critic_chooses_among_drafts_and_says_when_none_is_good():
     assert liked.review == disliked.review == ()
     hopeless = select(episode, Options(), Disliking("W", episode))
     assert hopeless.review == ("A clip may not make sense on its own.",)
+
+
+def test_each_soundbite_has_its_own_review():
+    episode = analysis(plain(200, **passage(60, count=11)))
+    first, second = (Options(style=Style.SOUNDBITE, soundbite=number) for number in (1, 2))
+    best = select(episode, first, Disliking("none", episode))
+    critic = Disliking(best.runners_up[0].words[0].text.strip(), episode)
+    other = select(episode, second, critic)
+    assert other.clips == best.runners_up[:1] and other.runners_up[0] == best.clips[0]
+    assert other.review and not select(episode, first, critic).review
 
 
 @pytest.mark.parametrize(("language", "flagged"), [("en", False), ("de", True)])

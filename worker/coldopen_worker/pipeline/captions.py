@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from coldopen.analysis import Analysis, Sentence
 from coldopen.audio.decode import read_speech
 from coldopen.audio.reader import Audio
 from coldopen.cache import key
@@ -87,6 +88,17 @@ def recaptioned(
         for clip, words in zip(clips, worded, strict=True)
     )
     return better, follow_text(captions, clips, better)
+
+
+def with_words_of(clips: Sequence[Clip], analysis: Analysis) -> Analysis:
+    """The analysis, saying what those clips of it now say."""
+    texts = {(word.start, word.end): word.text for clip in clips for word in clip.words}
+
+    def worded(sentence: Sentence) -> Sentence:
+        words = (replace(w, text=texts.get((w.start, w.end), w.text)) for w in sentence.words)
+        return replace(sentence, words=tuple(words))
+
+    return replace(analysis, sentences=tuple(map(worded, analysis.sentences)))
 
 
 def _span(clip: Clip) -> Span:

@@ -25,9 +25,9 @@ from coldopen.options import Options
 from coldopen.progress import Progress, Stage, silent
 from coldopen.selection.clip_requests import Wanted
 from coldopen.selection.config import OPENING_SECONDS
+from coldopen.selection.constraints import is_banned
 from coldopen.selection.exclusions import NOTHING, Avoid
 from coldopen.selection.manual_edit import Editor
-from coldopen.selection.soundbites import choose_soundbite
 from coldopen.settings import Settings
 from coldopen.storage import Files
 from coldopen.structure.corrections import NONE, Corrections, correct_analysis
@@ -40,7 +40,7 @@ from coldopen_models.analyser import Analyser
 from coldopen_models.memory import trim_heap
 from coldopen_models.selector import select_passages
 from coldopen_models.speech.recognizer import Recognizer
-from coldopen_worker.pipeline.captions import hear_again, recaptioned
+from coldopen_worker.pipeline.captions import hear_again, recaptioned, with_words_of
 from coldopen_worker.pipeline.lookahead import Lookahead
 from coldopen_worker.pipeline.realign import drift, relisten
 from coldopen_worker.pipeline.transcript_fit import align_transcript, ends_on_time
@@ -49,6 +49,7 @@ from coldopen_worker.pipeline.transcription import transcribe
 # Seconds of speech. Most episodes have said what they are about by then; the rest get more.
 FIRST_LISTEN_SECONDS = 270
 _CLEAR_OVERVIEW = 0.4
+_MOST_SELECTIONS = 4
 
 
 class Pipeline:
@@ -119,8 +120,7 @@ class Pipeline:
     def select(
         self, analysis: Analysis, options: Options, files: Files, avoid: Avoid = NOTHING
     ) -> EditList:
-        edit = select_passages(analysis, options, self._analyser, self._settings, files, avoid)
-        return choose_soundbite(edit, options.soundbite)
+        return select_passages(analysis, options, self._analyser, self._settings, files, avoid)
 
     def align_transcript(
         self, source: Path, transcript: Transcript, duration: float
@@ -183,32 +183,37 @@ class Pipeline:
             best = max(sentence.scores.overview for sentence in analysis.sentences)
             if heard.complete or best >= _CLEAR_OVERVIEW:
                 break
-        with stage("select"):
-            analysis = correct_analysis(analysis, corrections)
-            if wanted:
-                edit = Editor(analysis).revise(wanted)
-            else:
-                edit = self.select(analysis, options, files, avoid)
-        with stage("render"):
-            language, survey = analysis.language, saved_survey(files)
-            audio = survey.charted(lambda: source.open("rb")) if survey else source
-            clips = relisten(audio, edit.clips, self._recognizer, language, analysis.timing)
-            better, unchecked = None, []
-            likely = hints(options.vocabulary, title, options.description)
-            if transcript is None and self._recognizer.clip_model(language):
-                try:
-                    better = hear_again(
-                        audio, clips, self._recognizer, language, likely, files, progress
-                    )
-                except ModelUnavailableError as error:
-                    unchecked = [f"The captions were not checked by a second hearing. {error}"]
-            words, duration, clips = stitch(
-                audio, media, clips, output, title or source.stem, sound
-            )
-            if better:
-                clips, words = recaptioned(
-                    clips, words, better(), likely, options.language, corrections
+        analysis, language = correct_analysis(analysis, corrections), analysis.language
+        survey, likely = saved_survey(files), hints(options.vocabulary, title, options.description)
+        audio = survey.charted(lambda: source.open("rb")) if survey else source
+        for _ in range(_MOST_SELECTIONS):
+            with stage("select"):
+                if wanted:
+                    edit = Editor(analysis).revise(wanted)
+                else:
+                    edit = self.select(analysis, options, files, avoid)
+            with stage("render"):
+                clips = relisten(audio, edit.clips, self._recognizer, language, analysis.timing)
+                better, unchecked = None, []
+                if transcript is None and self._recognizer.clip_model(language):
+                    try:
+                        better = hear_again(
+                            audio, clips, self._recognizer, language, likely, files, progress
+                        )
+                    except ModelUnavailableError as error:
+                        unchecked = [f"The captions were not checked by a second hearing. {error}"]
+                words, duration, clips = stitch(
+                    audio, media, clips, output, title or source.stem, sound
                 )
+                if better:
+                    clips, words = recaptioned(
+                        clips, words, better(), likely, options.language, corrections
+                    )
+            # The second hearing may find what the first, on which the clips were chosen, missed.
+            banned = [is_banned(own, language, avoid) for own in (edit.clips, clips)]
+            if wanted or not better or banned != [False, True]:
+                break
+            analysis = with_words_of(clips, analysis)
         drifted = () if wanted else drift(edit.duration + sound.seconds, duration)
         return Trailer(
             edit=replace(edit, clips=clips),

@@ -48,7 +48,7 @@ def _english(chapters: Chapters, texts: Sequence[Sequence[str]]) -> Iterator[str
     for index, (chapter, phrases) in enumerate(zip(chapters, lists, strict=True)):
         fresh = [one for one in phrases if frozenset(one.stems) not in used]
         # One word alone is a last resort, and so is what no player should show.
-        fresh.sort(key=lambda one: (bool(strong_language(one.bare)), len(one.tags) == 1))
+        fresh.sort(key=lambda one: (bool(strong_language(one.bare, ENGLISH)), len(one.tags) == 1))
         if is_ad_chapter(chapter):
             yield ": ".join(["Promo", *_advertiser(phrases)])
         elif len(chapters) > 1 and index in (0, len(chapters) - 1) and _is_formality(chapter):
