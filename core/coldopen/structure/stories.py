@@ -15,8 +15,11 @@ _ASIDE_SHARE = 0.2  # Of the telling on either side: a long story has longer dia
 _SURE_PROMO = 0.9
 _SKIPPABLE_SECONDS = 20  # A shorter plug is not worth a chapter.
 _HELPLINE = re.compile(
-    r"\b(?:(?:tip|help|hot|life|crisis)[ -]?line|crime ?stoppers|samaritans)\b", re.I
+    r"\b(?:(?:tip|help|hot|life|crisis)[ -]?line|crime ?stoppers|samaritans|(?:call|text) 988"
+    r"|(?:call|contact) (?:\w+ ){0,3}(?:police|sheriff|fbi))\b",
+    re.IGNORECASE,
 )
+_OFFER = re.compile(r"\b(?:code|order now|free trial)\b|(?:%|percent) off\b", re.IGNORECASE)
 _NOTICE_WORDS = 60  # In anything longer, a helpline is an ad's small print.
 
 
@@ -54,19 +57,22 @@ def story_spans(sentences: Sequence[Sentence]) -> list[Range]:
 
 
 def ad_spans(sentences: Sequence[Sentence]) -> list[Range]:
-    """Each run of promos, from its first sure sentence to its last."""
+    """Each run of promos, from its first sure sentence to its last, without a notice there."""
     spans = []
     for run in true_runs(map(is_promo, sentences)):
-        if sure := [row for row in range(*run) if sentences[row].scores.promo >= _SURE_PROMO]:
-            spans.append((sure[0], sure[-1] + 1))
-    return [span for span in spans if not _is_notice(sentences[slice(*span)])]
+        sure = [row for row in range(*run) if sentences[row].scores.promo >= _SURE_PROMO]
+        if sure and not _is_notice(sentences[sure[0] : sure[-1] + 1]):
+            edges = [row for row in sure if not _is_notice([sentences[row]])] or sure
+            spans.append((edges[0], edges[-1] + 1))
+    return spans
 
 
 def _is_notice(said: Sequence[Sentence]) -> bool:
     """A number to call for help sounds like a plug. What a person marks as one scores 1."""
     brief = sum(len(sentence.words) for sentence in said) <= _NOTICE_WORDS
     marked = all(sentence.scores.promo == 1 for sentence in said)
-    return brief and not marked and any(_HELPLINE.search(sentence.text) for sentence in said)
+    text = " ".join(sentence.text for sentence in said)
+    return brief and not marked and bool(_HELPLINE.search(text)) and not _OFFER.search(text)
 
 
 def skippable_ads(sentences: Sequence[Sentence]) -> list[Range]:

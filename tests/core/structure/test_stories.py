@@ -63,6 +63,19 @@ def test_a_helpline_is_no_ad_unless_it_is_marked_or_inside_a_long_one(score, cou
     assert len(ad_spans(analysis(lines).sentences)) == ads
 
 
+@pytest.mark.parametrize(
+    ("text", "ads"),
+    [
+        ("If you have information, call the Denver police.", [(0, 13)]),
+        ("If you are in crisis, call or text 988.", [(0, 13)]),
+        ("Call our hotline and use code POD for 20% off.", [(0, 14)]),
+    ],
+)
+def test_a_notice_beside_an_ad_is_no_part_of_it(text, ads):
+    lines = [*["Have a look at it."] * 13, text]
+    assert ad_spans(analysis([(line, {"promo": 0.97}) for line in lines]).sentences) == ads
+
+
 def test_the_result_has_times_unless_the_text_has_none():
     made, edit = episode("pp...sss.."), EditList((), method="made-up")
     result = describe_analysis(made, edit)
