@@ -57,14 +57,16 @@ def _job_fields(request: Request, job: Job, edit: Rendition | None) -> dict[str,
         "priority": job.priority,
         "finished_at": job.finished_at,
         "trailer": trailer_fields(request, edit or job),
+        "automatic": trailer_fields(request, job) if edit else None,
         "role": "main" if job.main else "other",
         "edited": edit is not None,
         "withdrawn": (edit or job).blocked,
     }
 
 
-def job_view(request: Request, job: Job, jobs: list[Job]) -> JobView:
-    fields = _job_fields(request, job, edits.current(service_of(request).database, job))
+def job_view(request: Request, job: Job, episode: Episode, jobs: list[Job]) -> JobView:
+    edit = edits.current(service_of(request).database, episode if job.main else job)
+    fields = _job_fields(request, job, edit)
     if is_added(job, min(each.id for each in jobs)):
         fields["role"] = "added"
     return JobView.model_validate(fields)

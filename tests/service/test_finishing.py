@@ -52,7 +52,9 @@ def test_clips_by_time_two_editors_and_an_added_trailer(client, quick):
     second = client.done(added.headers["Location"])
     own = put([[1, 2]], query=f"?trailer={second['id']}").json()["trailer"]
     listed = client.get(f"{path}/trailers").json()["trailers"]
-    assert [(job["role"], job["edited"]) for job in listed] == [("main", False), ("added", True)]
+    assert [(job["role"], job["edited"]) for job in listed] == [("main", True), ("added", True)]
+    assert [job["automatic"] for job in listed] == [automatic, second["trailer"]]
+    assert client.get(f"{path}/trailers/{listed[0]['id']}").json()["trailer"] == again["trailer"]
     assert listed[1]["trailer"] == own and client.get(path).json()["trailer"] == again["trailer"]
     mp3 = client.get(f"{path}/trailer.mp3?trailer={second['id']}").content
     assert mp3 == requests.get(own["url"]).content

@@ -80,19 +80,19 @@ def add_trailer(
     job = episodes.add_trailer(service.database, episode, options, wanted.priority)
     service.on_new_job()
     response.headers["Location"] = f"/v1/episodes/{episode.id}/trailers/{job.id}"
-    return job_view(request, job, found[1])
+    return job_view(request, job, *found)
 
 
 @router.get("/v1/episodes/{id}/trailers")
 def list_trailers(request: Request, found: OwnEpisode) -> JobList:
-    return JobList(trailers=[job_view(request, job, found[1]) for job in found[1]])
+    return JobList(trailers=[job_view(request, job, *found) for job in found[1]])
 
 
 @router.get("/v1/episodes/{id}/trailers/{trailer_id}")
 def get_trailer(request: Request, found: OwnEpisode, trailer_id: str) -> JobView:
     for job in found[1]:
         if job.id == trailer_id:
-            return job_view(request, job, found[1])
+            return job_view(request, job, *found)
     raise not_found("trailer")
 
 

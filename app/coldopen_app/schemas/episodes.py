@@ -116,7 +116,8 @@ class JobView(BaseModel):
     options: Options
     priority: Priority
     finished_at: datetime | None
-    trailer: TrailerView | None
+    trailer: TrailerView | None = Field(description="The edit, if there is one.")
+    automatic: TrailerView | None = Field(description="The trailer that an edit stands in for.")
     role: Literal["main", "added", "other"] = Field(
         description="`other` is a remake that is not done, or a trailer that one has replaced."
     )

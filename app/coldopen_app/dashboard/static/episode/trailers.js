@@ -11,8 +11,9 @@ import { forgetDrafts } from "./draft.js";
 export const nameOf = ({ options: { style, soundbite, seconds } }) =>
   `${capital(style)}${soundbite > 1 ? ` ${soundbite}` : ""}, ${seconds} s`;
 
-/** What a remake came to, given the automatic trailer before it and after. */
-export function remakeReport(before, after, edited) {
+/** What a remake came to, given the episode's main job before it and after. */
+export function remakeReport(earlier, { trailer, automatic, edited }) {
+  const [before, after] = [earlier.automatic ?? earlier.trailer, automatic ?? trailer];
   const old = new Set(before.clips.map(({ text }) => text));
   const fresh = after.clips.filter(({ text }) => !old.has(text)).length;
   const outcome =

@@ -112,7 +112,7 @@ export async function episodePage({ id, query, signal }) {
 
   /** Takes in an edit from elsewhere, and starts over for another trailer or a new analysis. */
   async function updateBench(job) {
-    const now = JSON.stringify([episode.trailer, jobs.map(({ trailer }) => trailer?.url)]);
+    const now = JSON.stringify([episode.trailer, jobs.map((each) => [each.id, each.trailer?.url])]);
     if (bench && bench.which.trailer !== (job.role === "added" && job.id)) closeBench();
     if (bench?.draft.saving) return;
     if (bench && now !== seen) {
@@ -143,7 +143,7 @@ export async function episodePage({ id, query, signal }) {
     if (ready) await updateBench(job);
     else closeBench();
     if (beforeRemake && beforeRemake.id !== jobs[0].id) {
-      report = remakeReport(beforeRemake.trailer, jobs[0].trailer, episode.edited);
+      report = remakeReport(beforeRemake, jobs[0]);
       beforeRemake = null;
     }
 
@@ -156,7 +156,7 @@ export async function episodePage({ id, query, signal }) {
         });
     if (shown.parentNode !== body) fill(body, shown);
     trailers.show(jobs, main ? null : job.id, episode).hidden = !done;
-    const { trailer, edited, withdrawn } = main ? episode : job;
+    const { trailer, edited, withdrawn } = job;
     head.show({
       title: titleOf(episode),
       back: wayBack(episode),

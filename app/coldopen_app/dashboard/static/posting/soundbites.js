@@ -48,9 +48,7 @@ export async function soundbites({ path, name, changed }, signal) {
     const own = all.filter(({ options }) => options.seconds === seconds);
     const made = (number) => own.findLast(({ options }) => options.soundbite === number);
     const best = made(1);
-    const query = { trailer: best?.id };
-    // The analysis has the automatic choice, whatever has been edited since.
-    const found = best?.edited ? await get(`${path}/analysis`, query, signal) : best?.trailer;
+    const found = best?.automatic ?? best?.trailer;
     list.show(
       (found ? [found.clips[0], ...found.runners_up] : [])
         .slice(0, MOST)
