@@ -163,13 +163,31 @@ def test_what_recurs_leaves_even_the_first_trailers(client, host, sample, tmp_pa
     assert settled(client, path)["episodes"]["done"] == 3
 
 
-@one_machine
-def test_the_command_makes_a_feeds_trailers_with_no_server(site, host, audio, tmp_path):
-    def feed(*arguments):
+@pytest.fixture
+def feed(site, tmp_path):
+    def run(*arguments):
         environment = site.environment("serve", DATA_DIR=tmp_path / "data")
         command = [*site.launcher, "feed", *map(str, arguments)]
         return subprocess.run(command, env=environment, text=True, capture_output=True)
 
+    return run
+
+
+@one_machine
+def test_a_later_run_retries_what_failed_for_a_passing_cause(feed, host, audio, tmp_path):
+    host.routes["/busy.mp3"] = lambda handler: handler.reply(503)
+    host.routes["/gone.mp3"] = lambda handler: handler.reply(404)
+    items = feeds.item(1, "/busy.mp3"), feeds.item(2, "/gone.mp3")
+    arguments = feeds.serve(host, "/feed", feeds.document(items)), "-o", tmp_path / "out"
+    assert json.loads(feed(*arguments).stdout)["episodes"]["failed"] == 2
+    for path in "/busy.mp3", "/gone.mp3":
+        feeds.serve(host, path, audio["file"][1])
+    [file] = json.loads(feed(*arguments).stdout)["files"]
+    assert "Episode-1-" in file
+
+
+@one_machine
+def test_the_command_makes_a_feeds_trailers_with_no_server(feed, host, audio, tmp_path):
     feeds.serve(host, "/audio.mp3", audio["file"][1])
     overstated = feeds.item(3, seconds=1800, size="")
     url = feeds.serve(host, "/feed", feeds.document([feeds.item(1), feeds.item(2), overstated]))

@@ -156,7 +156,8 @@ def _outcomes(
 
 def _work(settings: "Settings", database: "Database", show: "Show") -> None:
     """Does this show's jobs and no others. A server's workers may take some of them meanwhile."""
-    from coldopen.service.db import fair_queue, queue, shows
+    from coldopen.service.db import fair_queue, queue, retries, shows
+    from coldopen.service.db.rows import PASSING_CAUSES
     from coldopen.service.episode_files import leave_mark, open_files, require_mark
     from coldopen.service.logs import start_logging
     from coldopen_worker.jobs.embedded import POLL_SECONDS
@@ -166,6 +167,8 @@ def _work(settings: "Settings", database: "Database", show: "Show") -> None:
     # A database that others share has their storage too, which must not be mistaken.
     (require_mark if settings.database_url else leave_mark)(open_files(settings))
     shows.doubt_durations(database, show)  # A person is here to read the reason.
+    for cause in PASSING_CAUSES:
+        retries.retry_failed(database, show.client, cause, show.id)
     runner = Runner(settings, database)
     with runner.on_duty(which=shows.jobs_of(show)):
         while shows.has_work(database, show):

@@ -28,6 +28,7 @@ FAILURE_CAUSES = (
     *("download_refused", "download_failed", "source_gone", "engine_failed", "worker_lost"),
     "error",
 )
+PASSING_CAUSES = ("download_failed", "engine_failed", "worker_lost")  # A later try may succeed.
 
 
 class Priority(StrEnum):
