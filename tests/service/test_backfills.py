@@ -128,6 +128,28 @@ def test_resuming_keeps_to_the_newest_that_were_asked_for(catalogue):
     assert (catalogue.backfill(show), catalogue.standing(show).left_out) == ("done", 67)
 
 
+def test_newest_holds_for_a_followed_show_whose_dry_run_agrees(catalogue):
+    def made(numbers, newest):
+        url = catalogue.publish("a", numbers)
+        foreseen = forecast(catalogue.database, catalogue.settings, "c", url, newest)
+        catalogue.follow(url, newest=newest)
+        titles = catalogue.work()
+        assert (foreseen.new_episodes, foreseen.new_hours) == (len(titles), len(titles) / 2)
+        return titles
+
+    show = catalogue.add("a", 3, newest=1)
+    catalogue.work()
+    assert made(range(33), 1) == ["a32"] and catalogue.standing(show).left_out == 31
+    episodes.delete(catalogue.database, catalogue.listed()["a30"])
+    assert made(range(34), 4) == ["a33", "a31", "a29"]
+    assert made(range(35), 0) == [] and made(range(35), 1) == ["a34"]
+    assert made(range(-5, 37), None) == ["a36", "a35"]  # New episodes, and the archive.
+    catalogue.publish("a", range(-5, 39))
+    catalogue.poll(show)
+    assert catalogue.work() == ["a38", "a37"]
+    assert len(made(range(-5, 39), 100)) == 33 and catalogue.standing(show).left_out == 0
+
+
 def test_a_waiting_episode_takes_its_artworks_new_address(catalogue):
     def publish(time):
         items = (feeds.item(n, more=f'<itunes:image href="/{time}"/>') for n in range(2))

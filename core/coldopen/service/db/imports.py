@@ -62,6 +62,21 @@ def unknown(database: Database, client: str, url: str, feed: Feed) -> list[Item]
         return [*_keyed(transaction, origin, known, feed)[1].values()]
 
 
+def coming(database: Database, client: str, url: str, feed: Feed, newest: int | None) -> list[Item]:
+    """The items that a request to follow the feed would queue."""
+    if not (show := shows.find_by_url(database, client, url)):
+        return unknown(database, client, url, feed)[:newest]
+    with database.begin() as transaction:
+        known = _known(transaction, show.id)
+        listed, new = _keyed(transaction, show.origin, known, feed)
+        if newest is None:
+            return [*new.values()][: _wanted(transaction, show, new)]
+        keys = sa.select(episodes.c.feed_key).join_from(jobs, episodes)
+        waiting = set(transaction.scalars(keys.where(shows.jobs_of(show), shows.FOR_WIDENING)))
+    latest = [key for key in listed if key in new or key in known][:newest]
+    return [listed[key] for key in latest if key in new or key in waiting]
+
+
 def _facts(reading: FeedSnapshot) -> dict[str, Any]:
     feed = reading.feed
     title = feed.title or "Untitled show"
@@ -117,8 +132,13 @@ def follow(
         return show, len(items)
 
 
-def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show, int]:
-    """Adds what is new, and follows changes in what the feed says of the others."""
+def update(
+    database: Database, show: Show, reading: FeedSnapshot, newest: int | None = None
+) -> tuple[Show, int]:
+    """Adds what is new, and follows changes in what the feed says of the others.
+
+    With `newest`, it queues nothing: `shows.widen` then chooses among old and new alike.
+    """
     with database.begin() as transaction:
         before = shows.write(transaction, show.id)
         if before.address != show.address:  # It was given another feed while this one was read.
@@ -129,7 +149,8 @@ def update(database: Database, show: Show, reading: FeedSnapshot) -> tuple[Show,
         latest = max((row.published_at or 0 for row in known.values()), default=0)
         since = min(latest, time.time() - FRESH_SECONDS)
         fresh = [key for key, item in items.items() if (item.published_at or since) >= since]
-        _add(transaction, show, items, fresh[:FRESH_AT_ONCE], _wanted(transaction, show, items))
+        wanted = _wanted(transaction, show, items) if newest is None else 0
+        _add(transaction, show, items, fresh[:FRESH_AT_ONCE][:newest], wanted)
         if changes := [*_changes(show, known, listed, show.title != before.title)]:
             change = episodes.update().where(episodes.c.id == sa.bindparam("which"))
             transaction.execute(change, changes)

@@ -19,6 +19,7 @@ from coldopen.service.db.tables import episode_of, episodes, jobs, show_of, show
 from coldopen.service.episode_files import episode_folder
 
 _CANCELLED_WITH_BACKFILL = (jobs.c.status == Status.CANCELLED) & (jobs.c.held == sa.true())
+FOR_WIDENING = LEFT_OUT | _CANCELLED_WITH_BACKFILL
 NEIGHBOURS_EACH_WAY = 6  # Sponsors change within months, so only nearby episodes are compared.
 
 
@@ -145,7 +146,7 @@ def widen(database: Database, show: Show, newest: int) -> None:
     with database.begin() as transaction:
         show = write(transaction, show.id)
         wanted = jobs.c.episode_id.in_(latest.limit(newest))
-        retries.revive(transaction, jobs_of(show), wanted, LEFT_OUT | _CANCELLED_WITH_BACKFILL)
+        retries.revive(transaction, jobs_of(show), wanted, FOR_WIDENING)
         settle(transaction, show)
 
 

@@ -61,9 +61,7 @@ def forecast(
 ) -> Forecast:
     found = Fetcher(settings.allow_hosts, parse).discover(url)
     feed, show = found.feed, followed_at(database, client, found.url, spellings(url)[0])
-    new = imports.unknown(database, client, show.feed_url if show else found.url, feed)[
-        : None if show else newest
-    ]
+    new = imports.coming(database, client, show.feed_url if show else found.url, feed, newest)
     usual = median([*filter(None, map(_length, feed.items))] or [EPISODE_SECONDS])
     whole, coming = (sum(_length(item) or usual for item in items) for items in (feed.items, new))
     warnings = list(feed.warnings)

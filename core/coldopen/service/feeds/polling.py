@@ -89,7 +89,7 @@ def follow(
     given = checked(choices, settings) | ({"paused": True} if paused else {})
     if show.address != shows.address_of(client, reading.url):
         given["feed_url"] = reading.url
-    show, added = imports.update(database, shows.change(database, show, **given), reading)
+    show, added = imports.update(database, shows.change(database, show, **given), reading, newest)
     if newest:
         shows.widen(database, show, newest)
     return Followed(show, False, added, warnings)
