@@ -22,6 +22,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
+from coldopen.audio.containers import OPTIONS, format_behind_tags
 from coldopen.audio.packets import Packet, kind_of
 from coldopen.audio.tracks import Clock, episode_tracks
 from coldopen.errors import BadInputError
@@ -29,11 +30,6 @@ from coldopen.spans import Span
 
 Samples: TypeAlias = NDArray[np.float32]
 
-# Playlists and concat scripts are left out: they would make FFmpeg read other files.
-FORMATS = (
-    "aac,ac3,aiff,amr,ape,asf,au,avi,caf,eac3,flac,flv,loas,matroska,mov,mp3,mpeg,mpegts,ogg,"
-    "w64,wav,wv"
-)
 TICKS_PER_SECOND = 705_600_000  # A multiple of every usual sample rate, so that sums are exact.
 CHUNK_SAMPLES = 1 << 18
 PRE_ROLL_PACKETS = 48  # Refills MP3's bit reservoir, and lets Opus's predictors settle.
@@ -257,19 +253,17 @@ def _drain(fifo: av.AudioFifo, start: int) -> Iterator[Chunk]:
 
 @contextmanager
 def open_source(audio: Audio, track: int = 0) -> Iterator[Source]:
-    options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
-
     def open_container() -> InputContainer:
         opened.close()
         # An absolute path cannot be taken for a protocol, as "concat:a.mp3" would be.
         file, format = (
             (opened.enter_context(audio.open()), audio.format)
             if isinstance(audio, Charted)
-            else (str(audio.absolute()), None)
+            else (str(audio.absolute()), format_behind_tags(audio))
         )
         try:
             return opened.enter_context(
-                av.open(file, "r", format, container_options=options, metadata_errors="replace")
+                av.open(file, "r", format, container_options=OPTIONS, metadata_errors="replace")
             )
         except av.FFmpegError as error:
             raise BadInputError(

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mutagen import id3
 
 import recordings
 from coldopen.audio import stretches
@@ -209,6 +210,18 @@ def test_tags(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     media = probe(path.relative_to(tmp_path))
     assert (media.title, media.tags) == ("Épisode 一", {"album": "Show"})
+
+
+@pytest.mark.parametrize("name", ["cbr.mp3", "a.aac", "a.flac"])
+@pytest.mark.parametrize("renamed", ["a.m4a", "a.aac", "a.mp3", "a"])
+def test_a_large_tag_leaves_the_format_to_the_content(files, tmp_path, name, renamed):
+    path, full = files[name]
+    (tagged := tmp_path / renamed).write_bytes(path.read_bytes())
+    tag = id3.ID3()
+    tag.add(id3.PRIV(owner="a", data=bytes(1_100_000)))
+    tag.save(tagged)
+    assert probe(tagged).duration == pytest.approx(probe(path).duration)
+    np.testing.assert_allclose(whole(tagged), full, atol=1e-4)
 
 
 @pytest.mark.parametrize(
