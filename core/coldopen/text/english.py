@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from coldopen.text import word_lists
+from coldopen.weights import CHAPTERS_FOLDER
 
 CUES_FILE = "cues.txt"
 NETWORK_FILE = "network.npz"
@@ -34,6 +35,13 @@ EMPTY_WORDS = word_set(f"{word_lists.STAGING} {word_lists.PLOT_PROGRESSION} {_FI
 def read_table(path: Path) -> Table:
     rows = (line.split("\t") for line in path.read_text("utf-8").splitlines()[1:])
     return {row[0]: tuple(map(float, row[1:])) for row in rows}
+
+
+@cache
+def parts_of_speech() -> dict[str, str]:
+    """The commonest of each common word, as `tagging` letters it. Names have none."""
+    lines = (CHAPTERS_FOLDER / "lexicon.tsv").read_text("utf-8").splitlines()[1:]
+    return {word: tag for word, tag, *_ in (line.split("\t") for line in lines) if tag}
 
 
 def write_table(path: Path, header: Iterable[str], table: Table) -> None:

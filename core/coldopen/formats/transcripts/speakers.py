@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from coldopen.formats.transcripts.clocks import CLOCK
 from coldopen.formats.transcripts.cues import VOICE, Cue
+from coldopen.text.english import EMPTY_WORDS, parts_of_speech
 from coldopen.text.punctuation import CLOSING_MARKS, ELLIPSIS, STOPS
 
 LABELLED_SHARE = 0.8  # Of the cues, in a file such as Zoom's that names the speaker in each.
@@ -37,6 +38,12 @@ def is_name(text: str) -> bool:
         return False
     words = text.partition("(")[0].split()
     return all(word in _PARTICLES or not word[0].islower() for word in words)
+
+
+def _is_plain_english(name: str) -> bool:
+    """As "Tonight" and "Star Wars" are. One noun or verb may well be a "Host" or a "Rob"."""
+    tags = [parts_of_speech().get(w, "X" * (w in EMPTY_WORDS)) for w in name.lower().split()]
+    return not name.isupper() and all(tags) and (len(tags) > 1 or tags[0] in "RGX")
 
 
 def with_names_from_first_lines(cues: list[Cue]) -> list[Cue]:
@@ -114,11 +121,13 @@ def _speakers(cues: Sequence[Cue]) -> set[str]:
     likely = [
         label
         for label in found
-        if is_name(label.name) and (label.opens_file or label.opens_turn or opening[label.name] > 1)
+        if is_name(label.name) and (label.opens_turn or opening[label.name] > 1)
     ]
     names = {label.name for label in likely}
     repeated = len(likely) >= 3 and (len(names) < len(likely) or all(map(str.isupper, names)))
-    return sure | names if sure or repeated or (likely and likely[0].opens_file) else sure
+    # A monologue has just the one label.
+    opened = likely and likely[0].opens_file and not _is_plain_english(likely[0].name)
+    return sure | names if sure or repeated or opened else sure
 
 
 def _split(cue: Cue, names: set[str]) -> Iterator[Cue]:
