@@ -9,6 +9,7 @@ from contextlib import suppress
 from lxml import etree
 
 from coldopen.errors import TooLargeError
+from coldopen.formats.decoding import decode_utf8
 from coldopen.limits import MAX_DOCUMENT_NODES
 
 MAX_DEPTH = 60
@@ -33,7 +34,6 @@ _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 # Publishing systems declare these whatever they send.
 _DEFAULT_ENCODINGS = re.compile(rb"utf.*|.*ascii|iso.?8859.1|latin.?1|.*1252", re.IGNORECASE)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_WINDOWS_1252 = {0xDC00 + n: bytes([n]).decode("cp1252", "replace") for n in range(128, 256)}
 
 
 def xml_safe(text: str) -> str:
@@ -95,7 +95,7 @@ def _decoded(data: bytes) -> str:
         with suppress(LookupError, ValueError):
             return data.decode(declared[1].decode())
     # A feed is put together from many sources, and what is not UTF-8 was pasted in from Windows.
-    return data.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
+    return decode_utf8(data)
 
 
 def _escaped(text: str) -> str:

@@ -52,3 +52,9 @@ def test_english_with_one_word_beyond_ascii(word, encoding):
 def test_code_pages(encodings, text):
     for encoding in encodings.split():
         assert_read([text], encoding)
+
+
+@pytest.mark.parametrize("text", ["A café.", GERMAN * 300, RUSSIAN, JAPANESE], ids=len)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_stray_windows_byte_in_utf_8(text, encoding):
+    assert decode(text.encode(encoding) + b" It\x92s so.") == f"{text} It’s so."
