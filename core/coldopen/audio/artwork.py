@@ -4,6 +4,8 @@ from fractions import Fraction
 from io import BytesIO
 
 import av
+import numpy as np
+from numpy.typing import NDArray
 
 from coldopen.audio.decode import Cover
 from coldopen.errors import BadInputError
@@ -24,12 +26,21 @@ def decode_picture(picture: bytes) -> av.VideoFrame:
         raise BadInputError("It is not a JPEG, PNG or WebP picture of a usual size.") from error
 
 
+def scaled(picture: av.VideoFrame, width: int, height: int) -> NDArray[np.float32]:
+    """RGB from 0 to 1. What is transparent is laid on white, as podcast apps show it."""
+    method = "AREA" if width < picture.width else "BICUBIC"
+    rgba = picture.reformat(width, height, "rgba", interpolation=method).to_ndarray()
+    values = np.divide(rgba, 255, dtype=np.float32)
+    return 1 + (values[..., :3] - 1) * values[..., 3:]
+
+
 def cover_of(picture: bytes) -> Cover:
     frame = decode_picture(picture)
     scale = min(SIDE / max(frame.width, frame.height), 1)
     encoder = av.VideoCodecContext.create("mjpeg", "w")
     encoder.width, encoder.height = (max(round(n * scale), 1) for n in (frame.width, frame.height))
     encoder.pix_fmt, encoder.time_base, encoder.options = "yuvj420p", Fraction(1), _QUALITY
-    small = frame.reformat(encoder.width, encoder.height, encoder.pix_fmt, interpolation="AREA")
+    pixels = np.rint(255 * scaled(frame, encoder.width, encoder.height)).astype(np.uint8)
+    small = av.VideoFrame.from_ndarray(pixels, "rgb24").reformat(format=encoder.pix_fmt)
     packets = encoder.encode(small) + encoder.encode(None)
     return Cover(b"".join(map(bytes, packets)), "mjpeg", encoder.width, encoder.height)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import av
 import numpy as np
 
 from coldopen.video.canvas import WHITE, Box, Canvas, Colour, Pixels, Stencil, rounded
@@ -25,14 +24,6 @@ class Heading:
     title: str
     show: str
     language: str
-
-
-def scaled(picture: av.VideoFrame, width: int, height: int) -> Pixels:
-    """What is transparent is laid on white, as podcast apps show it."""
-    method = "AREA" if width < picture.width else "BICUBIC"
-    rgba = picture.reformat(width, height, "rgba", interpolation=method).to_ndarray()
-    values = np.divide(rgba, 255, dtype=np.float32)
-    return _mixed(WHITE, values[..., :3], values[..., 3])
 
 
 def _mixed(under: Pixels | Colour, over: Pixels | Colour, share: Pixels) -> Pixels:

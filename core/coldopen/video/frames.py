@@ -9,6 +9,7 @@ from itertools import groupby
 
 import av
 
+from coldopen.audio.artwork import scaled
 from coldopen.audio.reader import Samples
 from coldopen.styles import Aspect
 from coldopen.transcript import Transcript
@@ -79,7 +80,7 @@ class Frames:
             first = content.shots[0]
             picture = content.footage.still(first.shown.end + first.shift)
         self._palette = (
-            Palette.of_picture(backdrop.scaled(picture, _THUMBNAIL, _THUMBNAIL))
+            Palette.of_picture(scaled(picture, _THUMBNAIL, _THUMBNAIL))
             if picture
             else Palette.for_name(heading.show or heading.title)
         )
@@ -97,9 +98,7 @@ class Frames:
         layout = cover_layout(self._aspect, cover.width / cover.height if cover else 1)
         box = layout.picture
         art = (
-            backdrop.scaled(cover, box.width, box.height)
-            if cover
-            else backdrop.stand_in(self._palette, box)
+            scaled(cover, box.width, box.height) if cover else backdrop.stand_in(self._palette, box)
         )
         return _Design(self._content, self._aspect, layout, self._palette, art)
 
