@@ -3,7 +3,12 @@
 // The more of the times a format keeps, the earlier it stands.
 const TIMED = ["json", "vtt", "srt", "ttml", "dfxp", "ass", "ssa", "sbv"];
 const TRANSCRIPTS = [...TIMED, "tsv", "csv", "xml", "html", "htm", "txt"];
-const MEDIA = /^(aac|aif|aiff|caf|flac|m4a|m4b|mka|mkv|mov|mp3|mp4|oga|ogg|opus|wav|webm|wma)$/;
+// The endings of the containers that `coldopen.audio.containers` names.
+const MEDIA = `3g2 3ga 3gp aac ac3 adts aif aifc aiff amr ape asf au avi caf eac3 ec3 f4a f4v flac flv
+  loas m2a m2ts m4a m4b m4v mka mkv mov mp2 mp3 mp4 mpa mpeg mpg mpga mts oga ogg ogv opus qt rf64
+  spx ts vob w64 wav wave weba webm wma wmv wv`.split(/\s+/);
+// What hosts and downloaders save beside an episode, in a transcript's formats.
+const OTHER_TEXT = /(^|[\W_])(chapters|info|meta(data)?|(show)?notes|peaks|waveform)($|[\W_])/;
 
 const ending = ({ name }) => name.split(".").at(-1).toLowerCase();
 const stem = ({ name, folder = "" }) => `${folder}/${name.replace(/\.\w+$/, "")}`.toLowerCase();
@@ -15,7 +20,7 @@ async function within(folder) {
     for (const entry of entries.filter(({ name }) => !name.startsWith(".")))
       if (entry.isDirectory) files.push(...(await within(entry)));
       // A folder also holds artwork and notes, which nobody meant to add.
-      else if (MEDIA.test(ending(entry)) || TIMED.includes(ending(entry))) {
+      else if (MEDIA.includes(ending(entry)) || TIMED.includes(ending(entry))) {
         const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
         files.push(Object.assign(file, { folder: folder.fullPath }));
       }
@@ -44,7 +49,8 @@ export function paired(files) {
     const names = ({ file }) =>
       name.startsWith(stem(file)) && /^($|[ ._-]+\D)/.test(name.slice(stem(file).length));
     const owner = longestFirst.find(names) ?? (files.length === 2 && episodes[0]);
-    if (owner) owner.transcript ??= transcript;
+    const added = owner && name.replace(stem(owner.file), "").split("/").at(-1);
+    if (owner && !OTHER_TEXT.test(added)) owner.transcript ??= transcript;
     return !owner;
   });
   return { episodes, strays };
