@@ -1,5 +1,7 @@
 """The `coldopen` command. Its modules import late, so that `--help` is instant."""
 
+import sys
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -46,3 +48,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="coldopen")
 def main() -> None:
     """Turn podcast episodes into short trailers, as audio or captioned video."""
+    if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="surrogateescape")  # A file's name is printed as it is.

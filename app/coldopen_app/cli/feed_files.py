@@ -9,6 +9,7 @@ from typing import Any
 from coldopen.audio.mp3_writer import atomic_write
 from coldopen.audio.show_sound import PARTS
 from coldopen.errors import BadInputError, ConflictError
+from coldopen.formats.decoding import with_strays_read
 from coldopen.limits import DEFAULT_HANDLE_SECONDS
 from coldopen.service.db import published, videos
 from coldopen.service.db.database import Database
@@ -27,7 +28,7 @@ def store_sounds(library: SoundLibrary, given: dict[str, Any]) -> dict[str, str]
     for part in PARTS:
         try:
             if path := given[part]:
-                ids[str(part)] = library.add(path, path.name).id
+                ids[str(part)] = library.add(path, with_strays_read(path.name)).id
         except BadInputError as error:
             raise BadInputError(f"The {part} cannot be used. {error}") from error
     return ids

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from coldopen.errors import BadInputError
+from coldopen.formats.decoding import with_strays_read
 from coldopen.formats.rss_reader import read_feed
 
 _FEEDS = (".rss", ".xml")
@@ -37,11 +38,12 @@ def episodes_in(paths: Sequence[Path]) -> dict[Path, ShowFolder]:
 
 
 def _show_in(folder: Path) -> ShowFolder:
+    name = with_strays_read(folder.name)
     for file in sorted(folder.glob("[!.]*")):
         if file.suffix.lower() in _FEEDS:
             try:
                 feed = read_feed(file.read_bytes())
             except BadInputError as error:
                 raise BadInputError(f"{file}: {error}") from error
-            return ShowFolder(feed.title or folder.name, feed.categories)
-    return ShowFolder(folder.name)
+            return ShowFolder(feed.title or name, feed.categories)
+    return ShowFolder(name)

@@ -17,6 +17,7 @@ from coldopen.audio.mp3_writer import atomic_write, open_mp3
 from coldopen.audio.reader import Audio, open_source
 from coldopen.audio.resample import to_frame
 from coldopen.edit_list import Clip
+from coldopen.formats.decoding import with_strays_read
 from coldopen.spans import Span, to_samples
 from coldopen.structure.chapters.outline import Chapter
 
@@ -27,7 +28,7 @@ def export_clip(source: Audio, media: Media, clip: Clip, output: Path, title: st
     """The clip, from the pause before it to the pause after it."""
     [clip] = find_cuts(source, [clip])
     with atomic_write(output) as draft:
-        _encode(source, clip.cut, draft, media.tags | {"title": title})
+        _encode(source, clip.cut, draft, media.tags | {"title": with_strays_read(title)})
         id3.add(draft, cover=media.cover)
 
 

@@ -21,6 +21,7 @@ from coldopen.audio.room_tone import room_tone, tone_spectrum
 from coldopen.audio.show_sound import NO_SOUND, ShowSound
 from coldopen.edit_list import Clip, EditList
 from coldopen.errors import NoSpeechError
+from coldopen.formats.decoding import with_strays_read
 from coldopen.spans import Span, to_samples
 from coldopen.transcript import Word, shifted
 
@@ -79,7 +80,7 @@ def stitch(
 
 
 def trailer_title(episode: str) -> str:
-    return f"Trailer: {episode}" if episode else "Trailer"
+    return f"Trailer: {with_strays_read(episode)}" if episode else "Trailer"
 
 
 def _runs_on(before: Clip, after: Clip) -> bool:

@@ -20,6 +20,7 @@ from coldopen.audio.mp3_writer import atomic_write
 from coldopen.audio.reader import Audio
 from coldopen.edit_list import Trailer
 from coldopen.errors import BadInputError
+from coldopen.formats.decoding import with_strays_read
 from coldopen.spans import Span
 from coldopen.styles import Aspect
 from coldopen.video.backdrop import Heading
@@ -65,7 +66,7 @@ def render_video(
     stack = font_stack(language, 800)
 
     def clean(text: str) -> str:
-        kept, lost = drawable(text, stack)
+        kept, lost = drawable(with_strays_read(text), stack)
         warnings.update([NO_FONT] if lost else [])
         return kept
 

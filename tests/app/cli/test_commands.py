@@ -1,21 +1,29 @@
 """The commands as a user runs them, on the sample episode with Whisper tiny."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 import av
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from mutagen import id3
 
 import recordings
+from coldopen.audio.decode import probe
+from coldopen.audio.show_sound import PARTS
+from coldopen.service.sounds import SoundLibrary
+from coldopen.storage import Files
 from coldopen.styles import Style
 from coldopen.text.terms import terms
 from coldopen_app.cli import main
+from coldopen_app.cli.feed_files import store_sounds
 from coldopen_models.speech.recognizer import Recognizer
 
 
@@ -76,6 +84,22 @@ def test_each_style_has_its_length_and_no_ad(run, sample, tmp_path, style, secon
     assert result["duration"] == pytest.approx(seconds, rel=0.1)
     assert 15 <= result["duration"] <= 120
     assert not {"umbrella", "promo", "subscribe"} & set(terms(said(result)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems have no such names.")
+def test_a_file_name_that_is_not_utf_8(run, sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    id3.delete(name := shutil.copy(sample, os.fsdecode(b"caf\xe9.mp3")))
+    assert run("trailer", name, "--seconds", 15).stdout_bytes.startswith(b"caf\xe9.trailer.mp3")
+    (clips := tmp_path / "clips.json").write_text('[{"words": [0, 3]}]')
+    assert not made(run("trailer", name, "--clips", clips, "--aspect", "1:1", "--json"))["warnings"]
+    assert b"caf\xe9.story-1.mp3" in run("stories", name, "-o", ".").stdout_bytes
+    assert run("analyze", name).stdout_bytes.startswith(b"caf\xe9.mp3")
+    library = SoundLibrary.of(Files.in_folder(tmp_path / "files"), "c")
+    store_sounds(library, dict.fromkeys(PARTS) | {"bed": Path(name).with_suffix(".trailer.mp3")})
+    assert [sound.name for sound in library.all()] == ["café.trailer.mp3"]
+    titles = {"trailer.mp3": "Trailer: café", "story-1.mp3": "Story 1: café"}
+    assert {end: probe(Path(name).with_suffix(f".{end}")).title for end in titles} == titles
 
 
 def test_another_trailer_of_the_same_audio_loads_no_model(run, sample, tmp_path, monkeypatch):
