@@ -30,7 +30,7 @@ def scaled(picture: av.VideoFrame, width: int, height: int) -> NDArray[np.float3
     """RGB from 0 to 1. What is transparent is laid on white, as podcast apps show it."""
     method = "AREA" if width < picture.width else "BICUBIC"
     rgba = picture.reformat(width, height, "rgba", interpolation=method).to_ndarray()
-    values = np.divide(rgba, 255, dtype=np.float32)
+    values: NDArray[np.float32] = np.divide(rgba, 255, dtype=np.float32)
     return 1 + (values[..., :3] - 1) * values[..., 3:]
 
 
