@@ -10,6 +10,9 @@ class Style(StrEnum):
     SOUNDBITE = "soundbite"  # One continuous passage.
 
 
+WITH_LEAD = (Style.TRAILER, Style.INTRO)  # They set out to say what the episode is about.
+
+
 class Aspect(StrEnum):
     """A video's width to its height."""
 

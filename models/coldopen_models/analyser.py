@@ -20,6 +20,7 @@ from coldopen_models.bertsum.inputs import HEADS, Floats, as_spoken
 from coldopen_models.bertsum.runtime import Network, OnnxNetwork
 from coldopen_models.bertsum.scorer import sentence_logits
 from coldopen_models.bertsum.smoothing import probabilities
+from coldopen_models.bertsum.weights import Weights, is_outdated, not_a_scorer, read_config
 from coldopen_models.cores import available_cores
 
 _HERE = Path(__file__).parent
@@ -68,7 +69,15 @@ class Analyser:
         return self._identities[folder]
 
     def scorer(self, language: str, progress: Progress = silent) -> Network:
-        return self._network(self.folder(language), progress)
+        folder = self.folder(language)
+        if folder not in self._networks and read_config(folder).heads != HEADS:  # A critic's, say.
+            raise not_a_scorer(folder)
+        return self._network(folder, progress)
+
+    def weights_to_tune(self, language: str) -> Weights:
+        """The shipped scorer stands in for one so old that it must be trained again."""
+        folder = self.folder(language)
+        return Weights.load(SHIPPED / family(language) if is_outdated(folder) else folder)
 
     def critic(self, language: str, progress: Progress = silent) -> Network:
         return self._network(_critic_folder(language), progress)

@@ -4,11 +4,12 @@ Each floor lies a little under what the shipped models reach.
 """
 
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pytest
 
-from coldopen.analysis import YES
+from coldopen.analysis import YES, Scores
 from coldopen.columns import Columns
 from coldopen.options import Options
 from coldopen.settings import Settings
@@ -94,6 +95,19 @@ def test_a_joke_about_self_harm_is_left_out(english, cut):
     [row] = (row for row, s in enumerate(analysis.sentences) if "kill myself" in s.text)
     around = replace(analysis, sentences=analysis.sentences[row - 6 : row + 6])
     assert not any("kill myself" in clip.text for clip in cut(around, Style.HIGHLIGHTS).clips)
+
+
+def test_review_passes_sound_trailers_and_flags_talk_with_no_thread(english, cut):
+    assert np.mean([bool(cut(analysis, Style.TRAILER).review) for _, analysis in english]) <= 0.4
+    plain = [
+        sentence.text
+        for episode, analysis in english
+        for sentence, labels in zip(analysis.sentences, episode.labels, strict=True)
+        if not np.nansum(labels)
+    ]
+    for seed in range(3):
+        jumbled = steady_analysis(Random(seed).sample(plain, 40), [Scores()] * 40, "en")
+        assert cut(jumbled, Style.TRAILER).review
 
 
 def test_trailers_say_what_they_are_about(english, others, cut):

@@ -52,13 +52,12 @@ def train(folder: Path, output: Path) -> None:
     from coldopen.settings import read_settings
     from coldopen_app.cli.progress import bars
     from coldopen_models.analyser import Analyser
-    from coldopen_models.bertsum.weights import Weights
     from coldopen_models.datasets.works import from_brat
     from coldopen_models.training.scenes import tune_scorer
 
     works, settings = from_brat(folder), read_settings()
     output.mkdir(parents=True, exist_ok=True)
-    start = Weights.load(Analyser(settings).folder("en"))
+    start = Analyser(settings).weights_to_tune("en")
     with bars() as progress:
         tune_scorer(start, works, lambda done: progress("Training", done)).save(output)
     click.echo(output)

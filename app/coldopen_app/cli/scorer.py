@@ -58,7 +58,6 @@ def train(
     from coldopen.settings import read_settings
     from coldopen_app.cli.progress import bars
     from coldopen_models.analyser import Analyser
-    from coldopen_models.bertsum.weights import Weights
     from coldopen_models.datasets import verdicts
     from coldopen_models.datasets.bench import Bench
     from coldopen_models.training import chapters, critics, ranking, scenes, scorers
@@ -68,7 +67,7 @@ def train(
     with bars() as progress:
         on_step = partial(progress, "Training")
         if episodes:
-            start = Weights.load(Analyser(settings).folder("en"))
+            start = Analyser(settings).weights_to_tune("en")
             scorers.from_own_episodes(start, episodes, on_step).save(output)
         elif data and part == "ranking":
             ranking.fit(Bench(data, settings, progress=on_step), verdicts.episodes(data), output)
@@ -78,7 +77,7 @@ def train(
             bench = Bench(data, settings, progress=on_step)
             scenes.fit_segmenter(bench, output)
         elif data and part.endswith("-critic"):
-            start = Weights.load(Analyser(settings).folder("en" if "english" in part else "xx"))
+            start = Analyser(settings).weights_to_tune("en" if "english" in part else "xx")
             critics.train(start, verdicts.episodes(data), on_step).save(output)
         elif data:
             scorers.from_recipe(part, data, encoder, on_step).save(output)

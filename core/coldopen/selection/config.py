@@ -12,7 +12,7 @@ class SelectionConfig:
     tolerance: float = 0.075  # Of the length. The rest of the promised 10% is for the cuts.
 
     # Leaving out a good sentence costs little and airing an ad costs a lot, so doubt is enough.
-    promo_doubt: float = 0.03
+    promo_doubt: float = 0.1
     ad_break: float = 180.0  # Promos closer than this are taken for the two ends of one.
     pre_roll: float = 300.0  # Until then, what lies between two is more likely the introduction.
     unsafe_doubt: float = 0.04
@@ -65,7 +65,6 @@ class SelectionConfig:
     verdict: float = 6.0  # The critic's verdict, against the draft's own score.
     # The critic's log odds that a producer would publish it.
     review_below: float = 0.5
-    review_below_multilingual: float = 2.5  # That critic is surer of itself, with less cause.
     unclear_words: float = 0.65  # The recogniser's mean confidence.
 
 

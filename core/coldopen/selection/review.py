@@ -10,8 +10,7 @@ from coldopen.columns import Columns
 from coldopen.edit_list import Clip
 from coldopen.selection.config import SelectionConfig
 from coldopen.selection.critic import Verdict
-from coldopen.styles import Style
-from coldopen.text.languages import ENGLISH
+from coldopen.styles import WITH_LEAD, Style
 from coldopen.text.sensitive import is_unsafe
 
 _MOSTLY = 0.8
@@ -42,10 +41,8 @@ def doubts(
     named = any(is_unsafe(clip.text, language) for clip in clips)
     if risky or named or said.get("unsafe", 0) > 0:
         yield "A clip may hold talk that is not fit to autoplay."
-    bar = config.review_below if language == ENGLISH else config.review_below_multilingual
-    if said and said["publish"] < bar:
-        # Only two styles set out to say what the episode is about.
-        apt = [d for d in _DEFECTS if d != "unclear" or style in (Style.TRAILER, Style.INTRO)]
+    if said and said["publish"] < config.review_below:
+        apt = [d for d in _DEFECTS if d != "unclear" or style in WITH_LEAD]
         yield _DEFECTS[max(apt, key=said.__getitem__)]
     if fmean(word.confidence for clip in clips for word in clip.words) < config.unclear_words:
         yield "The speech was hard to recognise, so words and cuts may be wrong."

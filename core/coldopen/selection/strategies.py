@@ -18,7 +18,7 @@ from coldopen.selection.ranking import ADVERTISES, INTRODUCES, STARTS
 from coldopen.selection.redundancy import Redundancy
 from coldopen.selection.subject import Subjects
 from coldopen.spans import Range
-from coldopen.styles import Style
+from coldopen.styles import WITH_LEAD, Style
 
 _STARTS = 250  # So that the work does not grow with the episode.
 _CLIPS = 450
@@ -62,6 +62,7 @@ class Chooser:
     ) -> None:
         self._columns, self._levels, self._critic, self._config = columns, levels, critic, config
         self._style, self._wanted = options.style, length_range(options.seconds, config)
+        self._has_lead = self._style in WITH_LEAD
         self._redundancy = Redundancy(columns.texts)
         subjects = Subjects(columns.texts, language)
         on_subject = subjects.mentions(options.title, options.description)
@@ -110,7 +111,7 @@ class Chooser:
         places = self._columns.start[clips.first] // _PLACE_SECONDS
         varied = best_by_length(clips.seconds, merit, _CUTS_A_PLACE, places)
         best = varied[best_by_length(clips.seconds[varied], merit[varied], _CLIPS)[:_CLIPS]]
-        return np.union1d(best, self._leads(clips)) if self._style is Style.TRAILER else best
+        return np.union1d(best, self._leads(clips)) if self._has_lead else best
 
     def _leads(self, clips: Candidates) -> Indices:
         merit = self._merits.as_moment(clips) + self._merits.lead_bonus(clips)
@@ -129,7 +130,7 @@ class Chooser:
     def _read_openings(self, critic: Critic) -> Numbers:
         """A reader who has seen what came before cannot tell that a stranger has not."""
         clips, merits, config = self._clips(self._levels[0], True), self._merits, self._config
-        merit = merits.as_moment(clips) + (self._style is Style.TRAILER) * merits.lead_bonus(clips)
+        merit = merits.as_moment(clips) + self._has_lead * merits.lead_bonus(clips)
         best = {clips.first[row]: row for row in np.argsort(merit, kind="stable")}
         rows = sorted(best.values(), key=lambda row: -merit[row])[: config.openings]
         openings = []
@@ -150,7 +151,7 @@ class Chooser:
         worth, edges = merits.of_clips(clips), merits.edges(clips)
         assembler = Assembler(clips, worth, edges, merits.jumps(clips), self._redundancy)
         beam = [Draft()]
-        if self._style is Style.TRAILER:
+        if self._has_lead:
             bonus = merits.lead_bonus(clips)
             beam = [assembler.alone(row, bonus[row]) for row in self._leads(clips).tolist()]
         most = 1 if self._style is Style.SOUNDBITE else len(clips)
@@ -159,7 +160,8 @@ class Chooser:
             return drafts[:1]
         count = config.intro_finalists if self._style is Style.INTRO else config.finalists
         reserved = []
-        if leads := [d for d in beam if 0 < d.seconds <= config.brief_lead * self._wanted[1]]:
+        leads = [d for d in beam if d.seconds <= config.brief_lead * self._wanted[1]]
+        if leads and self._style is Style.TRAILER:
             filled = assembler.fill(leads, self._wanted, most)
             whole = [draft for draft in filled if draft.seconds >= self._wanted[0]]
             reserved = finalists(whole, clips, config.brief_finalists, config)
@@ -220,7 +222,7 @@ def _approval(verdict: Verdict | None) -> float:
 
 def top_k(columns: Columns, style: Style, count: int, allowed: Flags) -> Choice:
     """PodSumm's rule: the sentences with the highest scores, and nothing else considered."""
-    overview = style in (Style.TRAILER, Style.INTRO)
+    overview = style in WITH_LEAD
     order = np.argsort(-columns.score("overview" if overview else "hook"), kind="stable")
     rows = order[allowed[order]][: count + RUNNERS_UP].tolist()
     picks: list[Pick] = []

@@ -27,8 +27,12 @@ class Config(BaseModel, frozen=True):
     shows: tuple[str, ...] = ()  # What it learned from, and so must not be evaluated on.
 
 
+def is_outdated(folder: Path) -> bool:
+    return (folder / _RELEASE_0_1).exists() and not (folder / _ADAPTERS).exists()
+
+
 def read_config(folder: Path) -> Config:
-    if (folder / _RELEASE_0_1).exists() and not (folder / _ADAPTERS).exists():
+    if is_outdated(folder):
         raise ModelUnavailableError(
             f"{folder} holds a scorer from Coldopen 0.1.0, whose encoder is no longer used: "
             "train it again with `coldopen train`, or unset COLDOPEN_SCORER_DIR."
@@ -36,10 +40,10 @@ def read_config(folder: Path) -> Config:
     try:
         return Config.model_validate_json((folder / _CONFIG).read_bytes())
     except (OSError, ValueError) as error:
-        raise _not_a_scorer(folder) from error
+        raise not_a_scorer(folder) from error
 
 
-def _not_a_scorer(folder: Path) -> ModelUnavailableError:
+def not_a_scorer(folder: Path) -> ModelUnavailableError:
     return ModelUnavailableError(f"{folder} is not a scorer written by `coldopen train`.")
 
 
@@ -57,7 +61,7 @@ class Weights:
         try:
             return cls(read_config(folder), read(_ADAPTERS), read(_PEAKS))
         except (OSError, SafetensorError) as error:
-            raise _not_a_scorer(folder) from error
+            raise not_a_scorer(folder) from error
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -81,8 +81,8 @@ def title_of(record: Record) -> str:
 
 def from_ranges(record: Record) -> LabelledEpisode:
     """Read `sentences` with lists of half-open ranges. A missing list teaches nothing."""
-    show, sentences = record.get("show", ""), record["sentences"]
-    episode = LabelledEpisode.unlabelled(show, title_of(record), sentences)
+    sentences = [one if isinstance(one, str) else one["text"] for one in record["sentences"]]
+    episode = LabelledEpisode.unlabelled(record.get("show", ""), title_of(record), sentences)
 
     def mark(head: str, ranges: Iterable[Record]) -> None:
         episode[head][:] = 0

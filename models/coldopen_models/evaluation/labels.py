@@ -37,6 +37,8 @@ def promos(bench: Bench) -> str:
         "AdDetection, by word": as_published,
         "The same, without its unmarked plugs": without_plugs,
         "MATeR show notes, by sentence": written,
+        "Many genres in English, by word": _own_promos(bench, english=True),
+        "German and Spanish, by word": _own_promos(bench, english=False),
     }
     rows = (
         [
@@ -50,8 +52,15 @@ def promos(bench: Bench) -> str:
     return markdown("Finding promos.", ["Data", "F1", "Precision", "Recall"], rows)
 
 
+def _own_promos(bench: Bench, english: bool) -> list[tuple[Flags, Flags]]:
+    """Found and real, in the episodes of which the project has model-labelled the promos."""
+    labels = {record["id"]: record for record in corpus.records(OWN_CHECK / "promos.jsonl")}
+    records = (r | labels[r["id"]] for r in _genres(bench, english) if r["id"] in labels)
+    return [(own >= YES, real) for own, real in _by_word(_scored(bench, records), "promo")]
+
+
 def _scored(bench: Bench, records: Iterable[Record]) -> Scored:
-    labelled = bench.sample([record for record in records if "hooks" in record])
+    labelled = bench.sample([record for record in records if "promos" in record])
     return [
         (corpus.from_ranges(r), Columns(bench.scored(r).sentences)) for r in bench.each(labelled)
     ]

@@ -46,10 +46,12 @@ class Material:
 
         sources = {record["id"]: record for record in records("changelog", "hpr", "irl")}
         own = (r for r in corpus.records(OWN_TRAIN / "passages.jsonl") if r["id"] in sources)
+        promos = {labels["id"]: labels for labels in corpus.records(OWN_TRAIN / "promos.jsonl")}
+        genres = (record | promos.get(record["id"], {}) for record in records("genres"))
         found = [
             *(record for record in records("passages") if record["show"] != HELD_OUT),
             *(_with_sentences(labels, sources[labels["id"]]) for labels in own),
-            *(record for record in records("genres") if "trailer" in record),
+            *(record for record in genres if "promos" in record),
         ]
         found = [r for r in found if every_language or r.get("language", ENGLISH) == ENGLISH]
         by_id = {record["id"]: corpus.from_ranges(record) for record in found}
@@ -97,7 +99,7 @@ def _mark_edges(by_id: Mapping[str, LabelledEpisode]) -> None:
 
 def written_ads() -> list[LabelledEpisode]:
     """Ads and plugs, among talk in the same voice and on the same subjects that is neither."""
-    names = ("sponsor_reads.txt", "spots_and_plugs.txt", "long_reads.txt")
+    names = ("sponsor_reads.txt", "spots_and_plugs.txt", "long_reads.txt", "improvised_reads.txt")
     return [passage for name in names for passage in corpus.written(OWN_TRAIN / name)]
 
 

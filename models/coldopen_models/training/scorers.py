@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import torch
 
 from coldopen.errors import BadInputError
@@ -54,8 +55,8 @@ def _standardise(network: BertSum, typical: Sequence[Example]) -> None:
 
 def from_own_episodes(start: Weights, path: Path, on_step: OnStep) -> Weights:
     episodes = [episode for episode in corpus.labelled_episodes(path) if episode.sentences]
-    if not any((episode.labels > 0).any() for episode in episodes):
-        raise BadInputError(f"{path} has no labelled passage to learn from.")
+    if all(np.isnan(episode.labels).all() for episode in episodes):
+        raise BadInputError(f"{path} has no list of labelled passages to learn from.")
     return tune(start, episodes, on_step)
 
 

@@ -303,14 +303,9 @@ def test_each_soundbite_has_its_own_review():
     assert other.review and not select(episode, first, critic).review
 
 
-@pytest.mark.parametrize(("language", "flagged"), [("en", False), ("de", True)])
-def test_each_critic_has_its_own_bar_for_review(language, flagged):
-    class Lukewarm(Disliking):
-        def judge(self, trailers):
-            return [verdict | {"publish": 1.5} for verdict in super().judge(trailers)]
-
-    episode = replace(analysis(plain(100, s4=ABOUT)), language=language)
-    assert bool(select(episode, Options(), Lukewarm("none", episode)).review) is flagged
+def test_an_intro_holds_the_introduction_whatever_the_critic_prefers():
+    episode = analysis(plain(120, s4=ABOUT, s5=ABOUT, **passage(60, count=12)))
+    assert 4 in chosen(select(episode, Options(style=Style.INTRO), Disliking("W4x", episode)))
 
 
 def test_the_critic_can_turn_down_an_introduction_that_would_fill_the_trailer():

@@ -86,15 +86,22 @@ def test_a_scorer_from_the_first_release_is_explained(tmp_path):
         Analyser(Settings(scorer_dir=tmp_path)).identity("en")
 
 
+def test_a_critic_is_not_taken_for_a_scorer():
+    with pytest.raises(ModelUnavailableError, match="not a scorer"):
+        Analyser(Settings(scorer_dir=SHIPPED / "english-critic")).scorer("en")
+
+
 def test_typed_text_is_made_to_look_recognised():
     assert as_spoken("Um, it’s “fine” -- [laughs] really...") == "it's fine, really."
 
 
-def test_a_quiet_sentence_inside_an_ad_is_part_of_it_and_a_lone_doubt_is_not():
+def test_a_quiet_sentence_inside_a_story_is_part_of_it_and_a_lone_plug_stands():
     logits = np.zeros((9, len(HEADS)), np.float32)
-    logits[:, HEADS.index("promo")] = [4, 4, -1, 4, -5, -5, 1, -5, -5]
-    promo = probabilities(logits)[:, HEADS.index("promo")]
-    assert (promo >= YES).tolist() == [True] * 4 + [False] * 5
+    heads = [HEADS.index("story"), HEADS.index("promo")]
+    logits[:, heads] = np.array([[4, 4, -1, 4, -5, -5, 1, -5, -5]]).T
+    story, promo = probabilities(logits)[:, heads].T >= YES
+    assert story.tolist() == [True] * 4 + [False] * 5
+    assert promo[6]
 
 
 def test_an_analysis_is_named_by_its_weights_and_its_code(tmp_path, monkeypatch):

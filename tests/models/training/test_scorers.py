@@ -92,11 +92,13 @@ def test_the_recipe_makes_a_scorer_and_then_a_critic(tmp_path, tiny_encoder, mon
     assert critic.rate([sentences[:6]])[0][:, RATINGS.index("starts")].argmax() == 0
 
 
-def test_a_users_own_labels_change_the_scores(tmp_path):
-    episodes = tmp_path / "mine.jsonl"
-    record = {"show": "Mine", "sentences": TALK * 10, "housekeeping": [{"start": 0, "end": 30}]}
+def test_a_users_own_labels_change_the_scores_in_place_of_an_outdated_scorer(tmp_path):
+    (tmp_path / "scorer.safetensors").touch()
+    episodes, sentences = tmp_path / "mine.jsonl", [{"text": text} for text in TALK * 10]
+    record = {"show": "Mine", "sentences": sentences, "housekeeping": [{"start": 0, "end": 30}]}
     episodes.write_text((json.dumps(record) + "\n") * 3)
-    result = CliRunner().invoke(main, ["train", "--episodes", episodes, "-o", tmp_path / "out"])
+    runner = CliRunner(env={"COLDOPEN_SCORER_DIR": str(tmp_path)})
+    result = runner.invoke(main, ["train", "--episodes", episodes, "-o", tmp_path / "out"])
     assert result.exit_code == 0, result.output
 
     shipped = Analyser(Settings())
@@ -112,7 +114,7 @@ def test_a_users_own_labels_change_the_scores(tmp_path):
     ("line", "message"),
     [
         ('{"sentences": ["One."], "hooks": [{"start": 0, "end": 5}]}', "the range 0 to 5"),
-        ('{"sentences": ["One."]}', "no labelled passage"),
+        ('{"sentences": ["One."]}', "no list of labelled passages"),
         ("sentences, hooks", "cannot be read as JSON lines"),
     ],
 )
