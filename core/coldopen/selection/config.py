@@ -62,7 +62,11 @@ class SelectionConfig:
     brief_finalists: int = 7  # Of a trailer's. Their lead leaves room for a moment:
     brief_lead: float = 0.56  # it takes at most this share of the length.
     repeat: float = 1.0  # Off a draft for each finalist that has one of its moments already.
-    verdict: float = 6.0  # The critic's verdict, against the draft's own score.
+    # The critic's log odds, against the draft's own score.
+    publish: float = 6.0
+    pull: float = 18.0
+    reject: float = 1.5
+    risk: float = 18.0  # Of a promo or unsafe talk.
     # The critic's log odds that a producer would publish it.
     review_below: float = 0.5
     unclear_words: float = 0.65  # The recogniser's mean confidence.

@@ -183,9 +183,7 @@ class Chooser:
                 Pick(clips.ranges[r], bool(is_lead[r]), int(clips.skipped[r])) for r in rows
             )
 
-        scores = [
-            d.score + config.verdict * _approval(v) for d, v in zip(drafts, verdicts, strict=True)
-        ]
+        scores = [d.score + _approval(v, config) for d, v in zip(drafts, verdicts, strict=True)]
         best = int(np.argmax(scores))
         return Choice(
             picks(orders[best]), picks(self._runners_up(clips, orders[best])), verdicts[best]
@@ -213,11 +211,12 @@ class Chooser:
         return taken[len(chosen) :]
 
 
-def _approval(verdict: Verdict | None) -> float:
+def _approval(verdict: Verdict | None, config: SelectionConfig) -> float:
     if not verdict:
         return 0.0
     risk = sum(np.logaddexp(0, verdict[defect]) for defect in ("promo", "unsafe"))
-    return float(verdict["publish"] - verdict["reject"] / 4 + verdict["pull"] - 3 * risk)
+    liked = config.publish * verdict["publish"] + config.pull * verdict["pull"]
+    return float(liked - config.reject * verdict["reject"] - config.risk * risk)
 
 
 def top_k(columns: Columns, style: Style, count: int, allowed: Flags) -> Choice:
