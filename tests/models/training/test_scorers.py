@@ -64,14 +64,15 @@ def labelled(number):
 
 def test_the_recipe_makes_a_scorer_and_then_a_critic(tmp_path, tiny_encoder, monkeypatch):
     write_data(tmp_path, [labelled(number) for number in range(20)])
-    monkeypatch.setattr(recipe, "PASSES", 4)
-    monkeypatch.setattr(corpus, "written", lambda path, whole=corpus.written: whole(path)[:1])
+    monkeypatch.setattr(recipe, "PASSES", 8)
+    whole = corpus.written  # Whole ads would outweigh these short episodes.
+    monkeypatch.setattr(corpus, "written", lambda path: [whole(path)[0].part(0, 3)])
     monkeypatch.setitem(scorers._RECIPES, "english", ("", Rates(3e-3, 1e-3, 512)))
     arguments = ["train", "--data", tmp_path, "--encoder", tiny_encoder, "-o", tmp_path / "scorer"]
     assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
     settings = Settings(scorer_dir=tmp_path / "scorer", cache_dir=tmp_path)
     hooks = [score.hook for score in Analyser(settings).score([*TALK, HOOK, *TALK], "en")]
-    assert np.argmax(hooks) == 3
+    assert hooks.pop(3) > 2 * max(hooks)
     assert Analyser(settings).scorer("en").config.shows == ("Hives",)
 
     judged = {"id": "0", "clips": [[0, 3, 1]], "grade": 2, "pull": 3, "defects": {"dull": [0]}}
