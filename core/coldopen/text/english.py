@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from coldopen.text import word_lists
-from coldopen.weights import CHAPTERS_FOLDER
 
 CUES_FILE = "cues.txt"
+LEXICON_FILE = "lexicon.tsv"
 NETWORK_FILE = "network.npz"
 USAGE_FILE = "usage.tsv"
 VECTORS_FILE = "vectors.npy"  # A row for each word of the usage table.
@@ -37,11 +38,21 @@ def read_table(path: Path) -> Table:
     return {row[0]: tuple(map(float, row[1:])) for row in rows}
 
 
+class Entry(NamedTuple):
+    tag: str  # Its commonest.
+    rarity: float  # Minus the log of the share of chapters that say it.
+    appeal: float  # The log of how much likelier than another word it is to be in their titles.
+
+
+Lexicon = dict[str, Entry]
+UNLISTED = Entry("", 7.5, 0.0)
+
+
 @cache
-def parts_of_speech() -> dict[str, str]:
-    """The commonest of each common word, as `tagging` letters it. Names have none."""
-    lines = (CHAPTERS_FOLDER / "lexicon.tsv").read_text("utf-8").splitlines()[1:]
-    return {word: tag for word, tag, *_ in (line.split("\t") for line in lines) if tag}
+def read_lexicon(folder: Path) -> Lexicon:
+    lines = (folder / LEXICON_FILE).read_text("utf-8").splitlines()[1:]
+    rows = (line.split("\t") for line in lines)
+    return {word: Entry(tag, float(rarity), float(appeal)) for word, tag, rarity, appeal in rows}
 
 
 def write_table(path: Path, header: Iterable[str], table: Table) -> None:

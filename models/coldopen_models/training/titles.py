@@ -15,9 +15,9 @@ from sklearn.neural_network import MLPRegressor
 from coldopen.columns import Numbers
 from coldopen.structure.chapters.candidates import Candidate
 from coldopen.structure.chapters.ranker import RANKER_FILE
-from coldopen.structure.chapters.tagging import LEXICON_FILE, stem, tokens
+from coldopen.structure.chapters.tagging import stem, tokens
 from coldopen.structure.chapters.title_features import shortlists
-from coldopen.text.english import EMPTY_WORDS
+from coldopen.text.english import EMPTY_WORDS, LEXICON_FILE
 from coldopen_models.datasets.corpus import OWN_TRAIN, Record, records
 
 _PENN_TAGS = {"NN": "N", "JJ": "J", "VBG": "G", "VBN": "D", "VBD": "V", "VB": "V", "CD": "C"}

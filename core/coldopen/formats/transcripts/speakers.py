@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from coldopen.formats.transcripts.clocks import CLOCK
 from coldopen.formats.transcripts.cues import VOICE, Cue
-from coldopen.text.english import EMPTY_WORDS, parts_of_speech
+from coldopen.text.english import EMPTY_WORDS, UNLISTED, read_lexicon
 from coldopen.text.punctuation import CLOSING_MARKS, ELLIPSIS, STOPS
+from coldopen.weights import CHAPTERS_FOLDER
 
 LABELLED_SHARE = 0.8  # Of the cues, in a file such as Zoom's that names the speaker in each.
 
@@ -42,7 +43,8 @@ def is_name(text: str) -> bool:
 
 def _is_plain_english(name: str) -> bool:
     """As "Tonight" and "Star Wars" are. One noun or verb may well be a "Host" or a "Rob"."""
-    tags = [parts_of_speech().get(w, "X" * (w in EMPTY_WORDS)) for w in name.lower().split()]
+    lexicon, words = read_lexicon(CHAPTERS_FOLDER), name.lower().split()
+    tags = [lexicon.get(word, UNLISTED).tag or "X" * (word in EMPTY_WORDS) for word in words]
     return not name.isupper() and all(tags) and (len(tags) > 1 or tags[0] in "RGX")
 
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from coldopen.structure.chapters.tagging import CONTENT_TAGS, Lexicon, Tagged, stem
+from coldopen.structure.chapters.tagging import CONTENT_TAGS, Tagged, stem
+from coldopen.text.english import Lexicon
 
 MAX_CHARACTERS = 48
 

@@ -2,13 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-from coldopen.text.english import EMPTY_WORDS, word_set
-
-LEXICON_FILE = "lexicon.tsv"
+from coldopen.text.english import EMPTY_WORDS, UNLISTED, Lexicon, word_set
 
 # Noun, proper noun, adjective, gerund, past participle, number, verb.
 CONTENT_TAGS = "NPJGDCV"
@@ -43,23 +39,6 @@ i'll we'll you'll i'd
 _BEFORE_PROGRESSIVES = ("'m", "'re", "been", "being")
 _SUFFIX_TAGS = {"ly": "R", "ed": "D", "ng": "G", "us": "J"}
 _STEM_LETTERS = 6
-
-
-class Entry(NamedTuple):
-    tag: str  # Its commonest.
-    rarity: float  # Minus the log of the share of chapters that say it.
-    appeal: float  # The log of how much likelier than another word it is to be in their titles.
-
-
-Lexicon = dict[str, Entry]
-UNLISTED = Entry("", 7.5, 0.0)
-
-
-@cache
-def read_lexicon(folder: Path) -> Lexicon:
-    lines = (folder / LEXICON_FILE).read_text("utf-8").splitlines()[1:]
-    rows = (line.split("\t") for line in lines)
-    return {word: Entry(tag, float(rarity), float(appeal)) for word, tag, rarity, appeal in rows}
 
 
 def tokens(text: str) -> list[str]:

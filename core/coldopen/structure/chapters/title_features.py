@@ -9,7 +9,8 @@ import numpy as np
 
 from coldopen.columns import Numbers
 from coldopen.structure.chapters.candidates import Candidate, Wording, candidates
-from coldopen.structure.chapters.tagging import TAGS, UNLISTED, Lexicon, read_lexicon
+from coldopen.structure.chapters.tagging import TAGS
+from coldopen.text.english import UNLISTED, Lexicon, read_lexicon
 from coldopen.text.word_vectors import word_vectors
 from coldopen.weights import CHAPTERS_FOLDER
 
